@@ -1,0 +1,273 @@
+//! What every reader produces: threads of events, in terms that belong to no one agent.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use crate::id::Id;
+pub use crate::read::{Agent, Recorded};
+
+/// Milliseconds since the Unix epoch.
+pub type Millis = i64;
+
+/// One conversation as one file tells it, replayed history included.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thread {
+    pub agent: Agent,
+    /// The session's full native id. For a worker, that of the session which launched it.
+    pub session: String,
+    pub role: Role,
+    pub cwd: Option<String>,
+    /// The file says that it began as a copy of another session, which therefore owns what they share.
+    pub is_fork: bool,
+    pub events: Vec<Event>,
+}
+
+impl Thread {
+    pub fn new(agent: Agent, session: String, role: Role) -> Self {
+        Self { agent, session, role, cwd: None, is_fork: false, events: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Role {
+    /// The person's conversation with the agent.
+    Main,
+    /// A subagent's own lines. `relayed` ones are the excerpts that its parent's file holds.
+    Worker { id: String, relayed: bool },
+    /// Warm-ups, compaction calls and the like: they spend tokens, but are neither session nor worker.
+    Housekeeping { id: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// Equal in every copy of the event, in any file. Without one, the event is known by its position.
+    pub id: Option<Id>,
+    pub at: Option<Millis>,
+    pub place: Place,
+    pub kind: EventKind,
+}
+
+/// The record that an event came from, so that what was not kept can be fetched from the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: u32,
+    pub offset: u64,
+    pub len: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum EventKind {
+    Human(Message),
+    /// Text in the user's role that the person did not write.
+    Noise(Noise),
+    /// What the agent said, without its thinking.
+    Prose(String),
+    Call(Box<Call>),
+    Outcome(Outcome),
+    Response(Response),
+    Report(Box<Report>),
+    /// The person stopped the agent. A shutdown or a timeout is not this.
+    Interrupt,
+    /// The agent finished answering the person. Many formats write this only now and then.
+    Stop,
+    Compaction,
+    ApiError,
+}
+
+/// Something that the person sent, with envelopes peeled off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub form: Form,
+    /// Empty for a bare image, or a command with no arguments.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    Prompt,
+    /// A slash command, named with its slash; the text is its arguments. It starts a turn if the agent answers.
+    Command(String),
+    /// Typed while the agent worked, or as a comment on approving a tool.
+    Steer,
+    /// The reason given for rejecting a tool call.
+    Feedback,
+    /// The person's own words in answer to a multiple-choice question.
+    Answer,
+    /// A shell command that the person ran through the agent's terminal.
+    Shell,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Noise {
+    pub reason: NoiseReason,
+    pub text: String,
+    /// It can set an idle agent to work, so what follows is no longer a reply to the person.
+    pub wakes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoiseReason {
+    Injected,
+    Envelope,
+    CommandOutput,
+    Notification,
+    AgentMessage,
+    Brief,
+    Summary,
+    /// The text is the approved plan. It starts a turn, but has no words of the person's.
+    PlanHandoff,
+    Scripted,
+    Scheduled,
+    Notice,
+}
+
+impl NoiseReason {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Injected => "Injected instructions, skills and reminders",
+            Self::Envelope => "Editor or host context around a message",
+            Self::CommandOutput => "Output of a local command",
+            Self::Notification => "Notice from a background task",
+            Self::AgentMessage => "Message from another agent",
+            Self::Brief => "An agent's brief to its worker",
+            Self::Summary => "Summary after compaction",
+            Self::PlanHandoff => "Approved plan, handed on",
+            Self::Scripted => "Prompt sent by a script",
+            Self::Scheduled => "Heartbeat or scheduled prompt",
+            Self::Notice => "Notice from the agent's own program",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// Pairs the call with its [`Outcome`], within one thread only.
+    pub id: Id,
+    pub tool: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// `range` is the format's own words for the part that was read, and empty for the whole file.
+    Read { path: String, range: String },
+    Search { query: String },
+    Edit { paths: Vec<String> },
+    Shell { command: String },
+    /// `brief` is `None` where the format hides it.
+    Worker { description: String, brief: Option<String> },
+    /// A plan put to the person for approval.
+    Plan { text: String },
+    /// A question put to the person.
+    Question { text: String },
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub call: Id,
+    pub status: Status,
+    /// The size of the tool's output, which is never kept.
+    pub bytes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Status {
+    Done,
+    /// Holds a short excerpt of the error.
+    Failed(String),
+    /// The person refused the call.
+    Rejected,
+    /// The call started the worker with this id, which reports later.
+    Launched(String),
+}
+
+/// One call to a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Response {
+    /// Responses with one id are counted once, with the fullest usage.
+    pub id: Id,
+    pub model: String,
+    pub tokens: Tokens,
+    /// The size of the prompt, cached parts included.
+    pub context: u64,
+    /// The format wrote the output count before the response was complete.
+    pub output_is_lower_bound: bool,
+}
+
+/// `input` leaves out cached tokens, and `output` includes reasoning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub input: u64,
+    pub output: u64,
+    pub cache_read: u64,
+    pub cache_creation: u64,
+}
+
+impl Tokens {
+    pub fn prompt(self) -> u64 {
+        self.input.saturating_add(self.cache_read).saturating_add(self.cache_creation)
+    }
+
+    pub fn total(self) -> u64 {
+        self.prompt().saturating_add(self.output)
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.output = self.output.saturating_add(other.output);
+        self.cache_read = self.cache_read.saturating_add(other.cache_read);
+        self.cache_creation = self.cache_creation.saturating_add(other.cache_creation);
+    }
+}
+
+impl std::iter::Sum for Tokens {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |mut sum, tokens| {
+            sum += tokens;
+            sum
+        })
+    }
+}
+
+/// A background task's result, in its parent's thread. It counts only if it joins an [`Action::Worker`] call,
+/// by `call` or through that call's [`Status::Launched`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub worker: Option<String>,
+    pub call: Option<Id>,
+    /// `completed`, or the format's word for how else it ended.
+    pub status: String,
+    pub text: String,
+    /// The worker's context size at its last response.
+    pub context: Option<u64>,
+}
+
+/// A name for a session, which may be written in another file than the session's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Title {
+    pub of: Titled,
+    pub rank: TitleRank,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Titled {
+    Session(Agent, String),
+    /// The session that owns the event with this id.
+    OwnerOf(Id),
+}
+
+/// The highest rank wins, and within a rank the last title in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum TitleRank {
+    Summary,
+    Generated,
+    AgentName,
+    Custom,
+}
