@@ -1,0 +1,195 @@
+//! The books of one drop, from its first file to its last: what waits, what is being read, and what came of it.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use debrief::read::Fate;
+
+use super::Progress;
+use super::file::Chosen;
+use super::queue::Queue;
+use crate::client::protocol::{Batch, Order, Packet};
+
+/// With two, the browser fetches one batch while the other is parsed.
+const BATCHES_PER_READER: usize = 2;
+/// Early numbers cost a whole analysis, so they are made only when most of the wait is still to come.
+const FIRST_EARLY_MS: f64 = 400.0;
+const EARLY_SHARE: u64 = 5;
+
+/// Numbers runs and batches. It never repeats, so a late report matches nothing.
+static SERIAL: AtomicU32 = AtomicU32::new(1);
+
+/// Everything that was found, kept so that it can be read again.
+#[derive(Default)]
+pub struct Inventory {
+    pub files: BTreeMap<String, Chosen>,
+    pub left_out: Vec<(String, Fate)>,
+}
+
+pub struct Run {
+    pub id: u32,
+    /// Whether other files were loaded before it. See [`Batch::held`].
+    pub held: bool,
+    /// How many tasks may still add files.
+    pub finders: u32,
+    pub found: Inventory,
+    pub transcripts: usize,
+    /// The files that gave no transcript.
+    pub unread: Vec<(String, Fate)>,
+    queue: Queue,
+    /// Files that stay closed, of which the corpus worker has not been told yet.
+    untold: Vec<(String, Fate)>,
+    jobs: BTreeMap<u32, Job>,
+    progress: Progress,
+    started: f64,
+    next_early_ms: f64,
+}
+
+struct Job {
+    /// `None` once the batch is on its way to the corpus worker.
+    reader: Option<usize>,
+    files: Vec<Chosen>,
+    untold: Vec<(String, Fate)>,
+    bytes_read: u64,
+}
+
+impl Run {
+    pub fn new(held: bool) -> Self {
+        let (found, unread, queue, untold, jobs, progress) = Default::default();
+        let (id, started) = (SERIAL.fetch_add(1, Ordering::Relaxed), super::now());
+        let next_early_ms = FIRST_EARLY_MS;
+        Self {
+            id,
+            held,
+            finders: 0,
+            found,
+            transcripts: 0,
+            unread,
+            queue,
+            untold,
+            jobs,
+            progress,
+            started,
+            next_early_ms,
+        }
+    }
+
+    pub fn add(&mut self, file: Chosen) {
+        self.progress.files += 1;
+        self.progress.bytes += file.size;
+        self.found.files.insert(file.path.clone(), file.clone());
+        self.queue.push(file);
+    }
+
+    pub fn leave_out(&mut self, path: String, fate: Fate) {
+        self.found.left_out.push((path.clone(), fate.clone()));
+        self.untold.push((path, fate));
+    }
+
+    pub fn add_all(&mut self, inventory: Inventory) {
+        inventory.files.into_values().for_each(|file| self.add(file));
+        inventory.left_out.into_iter().for_each(|(path, fate)| self.leave_out(path, fate));
+    }
+
+    /// For a corpus worker that has lost everything. Finders carry on.
+    pub fn start_over(&mut self) {
+        let fresh = Self { id: self.id, finders: self.finders, ..Self::new(false) };
+        let before = std::mem::replace(self, fresh);
+        self.add_all(before.found);
+    }
+
+    /// The order for `reader`, if it has room and there is work worth sending.
+    pub fn next_order(&mut self, reader: usize, readers: usize) -> Option<Packet> {
+        let own: Vec<_> = self.jobs.values().filter(|job| job.reader == Some(reader)).collect();
+        if own.len() >= BATCHES_PER_READER
+            || own.iter().any(|job| job.files.iter().any(|file| file.failures > 0))
+        {
+            return None;
+        }
+        let (idle, all_found) = (own.is_empty(), self.finders == 0);
+        let files = match self.queue.take_loner(idle) {
+            Some(file) => vec![file],
+            None if idle || all_found || self.queue.has_full_batch() => {
+                self.queue.take_batch(if all_found { readers * BATCHES_PER_READER } else { 1 })
+            }
+            None => return None,
+        };
+        if files.is_empty() && (self.untold.is_empty() || !all_found) {
+            return None;
+        }
+        let batch = Batch { id: SERIAL.fetch_add(1, Ordering::Relaxed), run: self.id, held: self.held };
+        let (paths, untold) =
+            (files.iter().map(|file| file.path.clone()).collect(), std::mem::take(&mut self.untold));
+        let order = Packet::new(&Order::Read { batch, paths, unread: untold.clone() });
+        for file in &files {
+            order.message.push(&file.file);
+        }
+        self.jobs.insert(batch.id, Job { reader: Some(reader), files, untold, bytes_read: 0 });
+        Some(order)
+    }
+
+    pub fn note_progress(&mut self, batch: u32, bytes: u64) {
+        self.jobs.entry(batch).and_modify(|job| job.bytes_read = bytes);
+    }
+
+    pub fn note_delivered(&mut self, batch: u32) {
+        self.jobs.entry(batch).and_modify(|job| job.reader = None);
+    }
+
+    pub fn note_received(&mut self, batch: u32, transcripts: usize, unread: Vec<(String, Fate)>) {
+        let Some(job) = self.jobs.remove(&batch) else { return };
+        job.files.iter().for_each(|file| self.note_done(file));
+        self.transcripts += transcripts;
+        self.unread.extend(unread);
+    }
+
+    /// Ends a batch that was not read, and returns its files. Each must be retried or given up.
+    pub fn take_back(&mut self, batch: u32) -> Vec<Chosen> {
+        let Some(job) = self.jobs.remove(&batch) else { return Vec::new() };
+        self.untold.extend(job.untold);
+        job.files
+    }
+
+    pub fn retry(&mut self, stale: &Chosen, fresh: Chosen) {
+        self.progress.bytes = (self.progress.bytes + fresh.size).saturating_sub(stale.size);
+        self.queue.push(fresh);
+    }
+
+    pub fn give_up(&mut self, file: Chosen, cause: String) {
+        self.note_done(&file);
+        self.untold.push((file.path, Fate::Failed(cause)));
+    }
+
+    pub fn batches_of(&self, reader: usize) -> Vec<u32> {
+        self.jobs.iter().filter(|(_, job)| job.reader == Some(reader)).map(|(&batch, _)| batch).collect()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.finders == 0 && self.queue.is_empty() && self.untold.is_empty() && self.jobs.is_empty()
+    }
+
+    pub fn progress(&self) -> Progress {
+        let under_way: u64 = self.jobs.values().map(|job| job.bytes_read).sum();
+        Progress {
+            bytes_done: (self.progress.bytes_done + under_way).min(self.progress.bytes),
+            ..self.progress
+        }
+    }
+
+    /// Whether to show numbers for what has been read so far. Each time it waits four times as long.
+    pub fn take_early_turn(&mut self) -> bool {
+        let elapsed = super::now() - self.started;
+        let share = if self.next_early_ms > FIRST_EARLY_MS { 2 } else { EARLY_SHARE };
+        let far_from_done = self.progress().bytes_done * share < self.progress.bytes;
+        let due = !self.held && self.transcripts > 0 && elapsed >= self.next_early_ms && far_from_done;
+        if due {
+            self.next_early_ms = elapsed * 4.0;
+        }
+        due
+    }
+
+    fn note_done(&mut self, file: &Chosen) {
+        self.progress.files_done += 1;
+        self.progress.bytes_done += file.size;
+    }
+}

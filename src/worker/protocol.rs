@@ -1,0 +1,107 @@
+//! The messages between the page and its workers. The page includes this file too.
+//!
+//! A message is an array: postcard bytes, then any browser objects that travel with them.
+
+use debrief::read::Fate;
+use js_sys::{Array, Uint8Array};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DomException, MessageEvent};
+
+/// From the page to a worker.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Become a reader, and deliver through the attached port.
+    StartReader,
+    /// Read the attached files, one for each path.
+    Read { batch: Batch, paths: Vec<String>, unread: Vec<(String, Fate)> },
+    /// Become the corpus worker.
+    StartCorpus,
+    /// Take a reader's deliveries from the attached port.
+    Listen,
+    /// Answer the attached query. Answers come back in the order of asking.
+    Ask,
+    /// Add what was held back.
+    Commit,
+    /// Forget what was held back, and ignore what is still on its way from this run or an earlier one.
+    Discard { run: u32 },
+}
+
+/// From a worker to the page.
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    /// How many bytes of a batch have been read so far.
+    Progress {
+        batch: u32,
+        bytes: u64,
+    },
+    /// The batch is on its way to the corpus worker.
+    Delivered {
+        batch: u32,
+    },
+    /// Nothing of the batch was delivered. The cause is words that follow a file's name.
+    Unreadable {
+        batch: u32,
+        cause: String,
+    },
+    /// The corpus worker has the batch.
+    Received {
+        batch: u32,
+        transcripts: usize,
+        unread: Vec<(String, Fate)>,
+    },
+    /// The answer is attached.
+    Answer,
+    Panicked(String),
+}
+
+/// Names some files that are read together.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Batch {
+    pub id: u32,
+    pub run: u32,
+    /// Whether to keep it out of the workspace until [`Order::Commit`], so that a cancelled drop leaves no trace.
+    pub held: bool,
+}
+
+pub struct Packet {
+    pub message: Array,
+    /// The parts of the message that move instead of being copied.
+    pub transfer: Array,
+}
+
+impl Packet {
+    pub fn new(body: &impl Serialize) -> Self {
+        let bytes = postcard::to_stdvec(body).expect("messages hold only plain data");
+        Self { message: Array::new(), transfer: Array::new() }.with_bytes(&bytes)
+    }
+
+    pub fn with_bytes(self, bytes: &[u8]) -> Self {
+        let bytes = Uint8Array::from(bytes);
+        self.message.push(&bytes);
+        self.transfer.push(&bytes.buffer());
+        self
+    }
+}
+
+/// The body of a message, and what was attached.
+pub fn unpack<T: DeserializeOwned>(event: &MessageEvent) -> (T, Array) {
+    let message: Array = event.data().unchecked_into();
+    let body = postcard::from_bytes(&bytes_of(message.shift()));
+    (body.expect("the page and the worker come from one build"), message)
+}
+
+pub fn bytes_of(attachment: JsValue) -> Vec<u8> {
+    attachment.unchecked_into::<Uint8Array>().to_vec()
+}
+
+/// Why the browser would not read a file, as words that follow its name.
+pub fn read_failure(error: &JsValue) -> String {
+    match error.dyn_ref().map(DomException::name).as_deref() {
+        Some("NotFoundError" | "AbortError") => "was moved or deleted before it could be read",
+        Some("NotAllowedError" | "SecurityError") => "may not be opened by the browser",
+        _ => "changed after it was chosen, or is locked: add it again",
+    }
+    .to_owned()
+}

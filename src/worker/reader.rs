@@ -1,0 +1,98 @@
+//! A worker of the pool: turns batches of files into readings, and delivers them to the corpus worker.
+//!
+//! Opening a stream costs a browser more than reading a small file, so a batch is joined into one blob.
+
+use std::cell::OnceCell;
+
+use debrief::read::{Fate, FileReader, Reading};
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, MessagePort};
+
+use crate::protocol::{self, Batch, Packet, Report};
+use crate::stream;
+
+const BYTES_BETWEEN_REPORTS: u64 = 8 << 20;
+
+thread_local! {
+    static CORPUS: OnceCell<MessagePort> = const { OnceCell::new() };
+}
+
+pub fn start(corpus: MessagePort) {
+    CORPUS.with(|port| port.set(corpus)).expect("a reader is started once");
+}
+
+pub async fn read(batch: Batch, paths: Vec<String>, files: Array, unread: Vec<(String, Fate)>) {
+    let read = match &paths[..] {
+        [] => Ok(Vec::new()),
+        [path] => read_alone(batch, path, &files.get(0).unchecked_into()).await,
+        _ => read_joined(batch, &paths, &files).await,
+    };
+    crate::report(&match read {
+        Ok(mut readings) => {
+            readings.extend(unread.into_iter().map(|(path, fate)| Reading::unread(&path, fate)));
+            deliver(&Packet::new(&(batch, readings)));
+            Report::Delivered { batch: batch.id }
+        }
+        Err(error) => Report::Unreadable { batch: batch.id, cause: protocol::read_failure(&error) },
+    });
+}
+
+fn deliver(packet: &Packet) {
+    let corpus = CORPUS.with(|port| port.get().cloned()).expect("a reader is started before it reads");
+    corpus.post_message_with_transferable(&packet.message, &packet.transfer).expect("bytes can be posted");
+}
+
+/// Takes whatever the file holds now, whatever its `size` said.
+async fn read_alone(batch: Batch, path: &str, file: &Blob) -> Result<Vec<Reading>, JsValue> {
+    let mut reader = FileReader::new(path);
+    match stream_reporting(batch, file, |chunk| reader.feed(chunk)).await {
+        Ok(_) => Ok(reader.finish()),
+        // Chromium calls every failure of a stream a network error. A plain read names the cause.
+        Err(error) => Err(JsFuture::from(file.slice_with_i32_and_i32(0, 1)?.array_buffer())
+            .await
+            .err()
+            .unwrap_or(error)),
+    }
+}
+
+async fn read_joined(batch: Batch, paths: &[String], files: &Array) -> Result<Vec<Reading>, JsValue> {
+    let sizes: Vec<u64> = files.iter().map(|file| file.unchecked_into::<Blob>().size() as u64).collect();
+    let mut members = paths.iter().zip(&sizes).map(|(path, &size)| (FileReader::new(path), size));
+    let mut current = members.next();
+    let mut readings = Vec::new();
+    let joined = Blob::new_with_blob_sequence(files)?;
+    let total = stream_reporting(batch, &joined, |mut chunk| {
+        while let Some((reader, left)) = &mut current {
+            let own;
+            (own, chunk) = chunk.split_at((*left).min(chunk.len() as u64) as usize);
+            reader.feed(own);
+            *left -= own.len() as u64;
+            if *left > 0 {
+                break;
+            }
+            let finished = std::mem::replace(&mut current, members.next());
+            readings.extend(finished.into_iter().flat_map(|(reader, _)| reader.finish()));
+        }
+    })
+    .await?;
+    // Firefox streams what a file holds now, so one that grew has shifted every boundary after it.
+    let exact = total == sizes.iter().sum::<u64>() && current.is_none();
+    if exact { Ok(readings) } else { Err(JsValue::NULL) }
+}
+
+/// Returns how many bytes there were.
+async fn stream_reporting(batch: Batch, blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<u64, JsValue> {
+    let (mut bytes, mut reported) = (0, 0);
+    stream::for_each_chunk(blob, |chunk| {
+        each(chunk);
+        bytes += chunk.len() as u64;
+        if bytes - reported >= BYTES_BETWEEN_REPORTS {
+            reported = bytes;
+            crate::report(&Report::Progress { batch: batch.id, bytes });
+        }
+    })
+    .await?;
+    Ok(bytes)
+}

@@ -1,0 +1,64 @@
+//! Streams a blob into WebAssembly's memory, through one buffer that is used again for every chunk.
+
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
+
+const BUFFER_BYTES: u32 = 2 << 20;
+/// How much is copied at once: little enough to be still in the processor's cache when it is parsed.
+const PIECE_BYTES: u32 = 256 << 10;
+
+/// Calls `each` with all the bytes of `blob`, in order.
+pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<(), JsValue> {
+    // Chromium never ends a pending read whose reader was collected. Holding it in this future roots it.
+    let mut reader = Reader::new(blob)?;
+    let mut piece = vec![0; PIECE_BYTES as usize];
+    let mut pending = reader.read();
+    loop {
+        let result: ReadableStreamReadResult = JsFuture::from(pending).await?.unchecked_into();
+        if result.get_done() == Some(true) {
+            return Ok(());
+        }
+        let chunk: Uint8Array = result.get_value().unchecked_into();
+        let length = chunk.length();
+        for start in (0..length).step_by(PIECE_BYTES as usize) {
+            let end = length.min(start + PIECE_BYTES);
+            let piece = &mut piece[..(end - start) as usize];
+            chunk.subarray(start, end).copy_to(piece);
+            each(piece);
+        }
+        reader.recycle(&chunk);
+        pending = reader.read();
+    }
+}
+
+enum Reader {
+    OwnBuffer(ReadableStreamByobReader, Uint8Array),
+    /// For Safari, whose blobs do not stream into a buffer of ours.
+    Plain(ReadableStreamDefaultReader),
+}
+
+impl Reader {
+    fn new(blob: &Blob) -> Result<Self, JsValue> {
+        let stream = blob.stream();
+        Ok(match ReadableStreamByobReader::new(&stream) {
+            Ok(reader) => Self::OwnBuffer(reader, Uint8Array::new_with_length(BUFFER_BYTES)),
+            Err(_) => Self::Plain(ReadableStreamDefaultReader::new(&stream)?),
+        })
+    }
+
+    fn read(&self) -> Promise {
+        match self {
+            Self::OwnBuffer(reader, buffer) => reader.read_with_array_buffer_view(buffer),
+            Self::Plain(reader) => reader.read(),
+        }
+    }
+
+    /// A read detaches the buffer, and gives it back under the chunk.
+    fn recycle(&mut self, chunk: &Uint8Array) {
+        if let Self::OwnBuffer(_, buffer) = self {
+            *buffer = Uint8Array::new(&chunk.buffer());
+        }
+    }
+}
