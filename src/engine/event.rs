@@ -12,7 +12,7 @@ pub type Millis = i64;
 
 /// One conversation as one file tells it, replayed history included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Thread {
+pub struct Thread<E = Event> {
     pub agent: Agent,
     /// The session's full native id. For a worker, that of the session which launched it.
     pub session: String,
@@ -20,7 +20,7 @@ pub struct Thread {
     pub cwd: Option<String>,
     /// The file says that it began as a copy of another session, which therefore owns what they share.
     pub is_fork: bool,
-    pub events: Vec<Event>,
+    pub events: Vec<E>,
 }
 
 impl Thread {
@@ -48,9 +48,37 @@ pub struct Event {
     pub kind: EventKind,
 }
 
+impl Event {
+    pub fn message(&self) -> Option<&Message> {
+        if let EventKind::Human(message) = &self.kind { Some(message) } else { None }
+    }
+
+    pub fn prose(&self) -> Option<&str> {
+        if let EventKind::Prose(text) = &self.kind { Some(text) } else { None }
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        if let EventKind::Call(call) = &self.kind { Some(call) } else { None }
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        if let EventKind::Outcome(outcome) = &self.kind { Some(outcome) } else { None }
+    }
+
+    pub fn response(&self) -> Option<&Response> {
+        if let EventKind::Response(response) = &self.kind { Some(response) } else { None }
+    }
+
+    pub fn noise(&self) -> Option<&Noise> {
+        if let EventKind::Noise(noise) = &self.kind { Some(noise) } else { None }
+    }
+}
+
 /// The record that an event came from, so that what was not kept can be fetched from the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
+    /// Which of the workspace's files. Readers leave it at zero.
+    pub file: u32,
     /// Counted from 1.
     pub line: u32,
     pub offset: u64,
@@ -153,16 +181,32 @@ pub struct Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     /// `range` is the format's own words for the part that was read, and empty for the whole file.
-    Read { path: String, range: String },
-    Search { query: String },
-    Edit { paths: Vec<String> },
-    Shell { command: String },
+    Read {
+        path: String,
+        range: String,
+    },
+    Search {
+        query: String,
+    },
+    Edit {
+        paths: Vec<String>,
+    },
+    Shell {
+        command: String,
+    },
     /// `brief` is `None` where the format hides it.
-    Worker { description: String, brief: Option<String> },
+    Worker {
+        description: String,
+        brief: Option<String>,
+    },
     /// A plan put to the person for approval.
-    Plan { text: String },
+    Plan {
+        text: String,
+    },
     /// A question put to the person.
-    Question { text: String },
+    Question {
+        text: String,
+    },
     Other,
 }
 
@@ -246,6 +290,12 @@ pub struct Report {
     pub text: String,
     /// The worker's context size at its last response.
     pub context: Option<u64>,
+    /// The worker sent this text itself, so it stands over whatever a later notice says.
+    pub handed_back: bool,
+}
+
+impl Report {
+    pub const COMPLETED: &str = "completed";
 }
 
 /// A name for a session, which may be written in another file than the session's own.

@@ -3,9 +3,23 @@
 //! Data flows one way, through [`read`], [`corpus`], [`classify`] and [`analyse`] to [`view`] and
 //! [`export`]. Nothing here does I/O or knows about the browser; the clock and the time zone are arguments.
 
+pub mod analyse;
 pub mod classify;
+pub mod corpus;
+pub mod day;
 pub mod event;
+pub mod export;
 pub mod id;
+pub mod mask;
+mod parallel;
 pub mod read;
+pub mod sample;
+mod search;
+pub mod settings;
+pub mod stats;
+pub mod stored;
+#[cfg(test)]
+mod testing;
+pub mod text;
 pub mod view;
 pub mod workspace;

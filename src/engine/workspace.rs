@@ -1,30 +1,139 @@
 //! Everything that is loaded, and what has been worked out from it.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use rustc_hash::FxHashMap;
 
+use crate::analyse::{Filter, Scope};
+use crate::classify::Detector;
+use crate::corpus::{Corpus, SharedEvent};
+use crate::day::Day;
+use crate::event::{Event, Thread, Title};
 use crate::read::{Reading, Source};
+use crate::settings::Settings;
 
 pub struct Workspace {
     pub now: Timestamp,
     pub zone: TimeZone,
-    readings: Vec<Reading>,
+    /// What is loaded is invented, and must never be stored or mixed with the person's own.
+    pub is_sample: bool,
+    settings: Settings,
+    detector: Detector,
+    files: Vec<File>,
+    by_path: FxHashMap<String, Vec<usize>>,
+    derived: Derived,
+}
+
+struct File {
+    source: Source,
+    threads: Vec<Thread<SharedEvent>>,
+    titles: Vec<Title>,
+}
+
+/// Worked out when first asked for, and dropped together when a file or a setting changes.
+#[derive(Default)]
+struct Derived {
+    corpus: OnceCell<Corpus>,
 }
 
 impl Workspace {
     pub fn new(now: Timestamp, zone: TimeZone) -> Self {
-        Self { now, zone, readings: Vec::new() }
+        let settings = Settings::default();
+        let detector = Detector::new(&settings.detector).expect("the built-in rules are valid");
+        let (files, by_path, derived) = Default::default();
+        Self { now, zone, is_sample: false, settings, detector, files, by_path, derived }
     }
 
-    pub fn add(&mut self, reading: Reading) {
-        self.readings.push(reading);
+    /// Adds a file. Of two readings of one file, the longer is kept.
+    pub fn add(&mut self, Reading { source, threads, titles }: Reading) {
+        let namesakes = self.by_path.entry(source.path.clone()).or_default();
+        let session = threads.first().map(|thread| &thread.session);
+        let is_same_file = |&index: &usize| {
+            let known = self.files[index].threads.first().map(|thread| &thread.session);
+            known.zip(session).is_none_or(|(known, new)| known == new)
+        };
+        let index = match namesakes.iter().copied().find(is_same_file) {
+            Some(known) if self.files[known].source.bytes > source.bytes => return,
+            Some(known) => known,
+            None => {
+                namesakes.push(self.files.len());
+                self.files.len()
+            }
+        };
+        let file =
+            File { source, titles, threads: threads.into_iter().map(|t| shared(t, index as u32)).collect() };
+        match self.files.get_mut(index) {
+            Some(known) => *known = file,
+            None => self.files.push(file),
+        }
+        self.derived = Derived::default();
     }
 
+    /// Forgets every file.
     pub fn clear(&mut self) {
-        self.readings.clear();
+        (self.files, self.by_path, self.derived, self.is_sample) = Default::default();
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.readings.iter().map(|reading| &reading.source)
+        self.files.iter().map(|file| &file.source)
     }
+
+    /// The file that `event` came from.
+    pub fn source_of(&self, event: &Event) -> &Source {
+        &self.files[event.place.file as usize].source
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes nothing if a phrase rule is bad.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), String> {
+        if settings.detector != self.settings.detector {
+            self.detector = Detector::new(&settings.detector)?;
+        }
+        if settings != self.settings {
+            self.derived = Derived::default();
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    pub fn detector(&self) -> &Detector {
+        &self.detector
+    }
+
+    pub fn today(&self) -> Day {
+        Day::of(self.now.as_millisecond(), &self.zone)
+    }
+
+    pub fn corpus(&self) -> &Corpus {
+        self.derived.corpus.get_or_init(|| {
+            // Of two files that title one session, the fuller speaks last.
+            let mut files: Vec<_> = self.files.iter().collect();
+            files.sort_by_key(|file| (file.source.records, &file.source.path));
+            let threads = files.iter().flat_map(|file| &file.threads).collect();
+            let titles: Vec<_> = files.iter().flat_map(|file| &file.titles).collect();
+            let mut corpus = Corpus::assemble(threads, &titles, &self.settings, &self.zone);
+            corpus.judge(&self.detector);
+            corpus
+        })
+    }
+
+    /// The turns and workers that `filter` selects.
+    pub fn scope<'a>(&'a self, filter: &Filter) -> Scope<'a> {
+        Scope::new(self.corpus(), &self.settings, filter, self.today())
+    }
+}
+
+fn shared(thread: Thread, file: u32) -> Thread<SharedEvent> {
+    let Thread { agent, session, role, cwd, is_fork, events } = thread;
+    let share = |mut event: Event| {
+        event.place.file = file;
+        Arc::new(event)
+    };
+    Thread { agent, session, role, cwd, is_fork, events: events.into_iter().map(share).collect() }
 }

@@ -6,11 +6,13 @@ use super::format::Format;
 use super::json::Json;
 
 /// How the records of the known formats begin, for finding one inside a damaged line.
-pub const RECORD_OPENINGS: &[&[u8]] = &[br#"{"parentUuid""#, br#"{"timestamp""#, br#"{"uuid""#, br#"{"type""#];
+pub const RECORD_OPENINGS: &[&[u8]] =
+    &[br#"{"parentUuid""#, br#"{"timestamp""#, br#"{"uuid""#, br#"{"type""#];
 
 /// The reader for a file that holds `record`, if the record gives its format away.
 pub fn format_of(record: Json, path: &str) -> Option<(Agent, Box<dyn Format>)> {
-    claude::recognises(record).then(|| (Agent::ClaudeCode, Box::new(Claude::new(Agent::ClaudeCode, path)) as _))
+    claude::recognises(record)
+        .then(|| (Agent::ClaudeCode, Box::new(Claude::new(Agent::ClaudeCode, path)) as _))
 }
 
 /// What a file that opens with `head` is, if it cannot be a transcript.

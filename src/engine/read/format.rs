@@ -33,7 +33,9 @@ pub fn error_excerpt(output: &str) -> String {
 
 /// The strings in content that is either one string or a list of blocks with a `text`.
 pub fn text_blocks(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
-    std::iter::once(content).chain(content.items().map(|block| block.get("text"))).filter(|text| text.is_str())
+    std::iter::once(content)
+        .chain(content.items().map(|block| block.get("text")))
+        .filter(|text| text.is_str())
 }
 
 pub fn joined_text(content: Json) -> String {
@@ -50,4 +52,13 @@ pub fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 pub fn opens_with_tag(text: &str, name: &str) -> bool {
     let after = text.strip_prefix('<').and_then(|rest| rest.strip_prefix(name));
     after.is_some_and(|rest| rest.starts_with(['>', ' ', '\n']))
+}
+
+/// A tool's arguments for reading: one to a paragraph, with strings decoded.
+pub fn describe_input(input: Json) -> String {
+    let describe = |(name, value): (Json, Json)| {
+        let value = value.str().unwrap_or_else(|| String::from_utf8_lossy(value.raw()));
+        format!("{}:{}{value}", name.text(), if value.contains('\n') { '\n' } else { ' ' })
+    };
+    input.members().map(describe).collect::<Vec<_>>().join("\n")
 }

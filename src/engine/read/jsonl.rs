@@ -17,10 +17,10 @@ pub struct JsonLines {
 }
 
 impl JsonLines {
-    /// `offset` is where in the file the first chunk starts.
-    pub fn new(reading: Reading, offset: u64) -> Self {
+    pub fn new(path: &str) -> Self {
+        let reading = Reading::unread(path, Fate::Skipped(String::new()));
         let sink = Sink { reading, format: None, unrecognised: Vec::new() };
-        Self { splitter: LineSplitter::at(offset), records: Records { tape: Tape::default(), sink, lines: 0 } }
+        Self { splitter: LineSplitter::default(), records: Records { tape: Tape::default(), sink, lines: 0 } }
     }
 
     pub fn feed(&mut self, chunk: &[u8]) {
@@ -42,7 +42,9 @@ impl JsonLines {
 
 fn unrecognised_fate(reading: &Reading) -> Fate {
     match reading.source.problems.first() {
-        _ if reading.source.records > 0 => Fate::Skipped("holds JSON, but no transcript that Debrief knows".into()),
+        _ if reading.source.records > 0 => {
+            Fate::Skipped("holds JSON, but no transcript that Debrief knows".into())
+        }
         Some(first) => Fate::Failed(format!("has no whole record: line {} {}", first.line, first.cause)),
         None => Fate::Skipped("is empty".into()),
     }
@@ -115,7 +117,7 @@ fn without_padding(mut bytes: &[u8]) -> &[u8] {
 /// The place of `record`, which opens `tail`, which ends `line`.
 fn within(line: Place, tail: &[u8], record: Json) -> Place {
     let offset = line.offset + u64::from(line.len) - tail.len() as u64;
-    Place { line: line.line, offset, len: record.raw().len() as u32 }
+    Place { offset, len: record.raw().len() as u32, ..line }
 }
 
 struct Sink {

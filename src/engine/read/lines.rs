@@ -22,11 +22,6 @@ pub struct LineSplitter {
 }
 
 impl LineSplitter {
-    /// Starts at `offset` in the file, so that places stay true when leading bytes were dropped.
-    pub fn at(offset: u64) -> Self {
-        Self { offset, ..Self::default() }
-    }
-
     pub fn feed(&mut self, mut chunk: &[u8], mut each: impl FnMut(Line)) {
         while let Some(end) = memchr::memchr(b'\n', chunk) {
             self.end_line(&chunk[..end], &mut each);
@@ -59,7 +54,7 @@ impl LineSplitter {
             &self.carried
         };
         self.number = self.number.saturating_add(1);
-        let place = Place { line: self.number, offset: self.offset, len: bytes.len() as u32 };
+        let place = Place { file: 0, line: self.number, offset: self.offset, len: bytes.len() as u32 };
         each(Line { place, bytes: (self.len <= LINE_LIMIT as u64).then_some(bytes) });
         self.offset += self.len + 1;
         self.len = 0;

@@ -90,7 +90,7 @@ impl FileReader {
     fn open(&mut self) {
         let State::Sniffing(head) = &self.state else { return };
         self.state = detect::foreign(head).map(State::Foreign).unwrap_or_else(|| {
-            let mut lines = JsonLines::new(Reading::unread(&self.path, Fate::Skipped(String::new())), 0);
+            let mut lines = JsonLines::new(&self.path);
             lines.feed(head);
             State::Lines(Box::new(lines))
         });

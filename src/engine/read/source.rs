@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Agent;
+use crate::text::counted;
 
 /// How many of a file's damaged lines are listed. All are counted.
 const LISTED_PROBLEMS: usize = 20;
@@ -43,6 +44,20 @@ impl Source {
     pub fn new(path: &str, fate: Fate) -> Self {
         let (problems, unknown) = Default::default();
         Self { path: path.to_owned(), bytes: 0, fate, records: 0, damaged_lines: 0, problems, unknown }
+    }
+
+    /// The file's name and why it, or some of it, was not read.
+    pub fn complaint(&self) -> Option<String> {
+        let path = &self.path;
+        match (&self.fate, self.problems.first()) {
+            (Fate::Skipped(cause) | Fate::Failed(cause), _) => Some(format!("{path} {cause}")),
+            (Fate::Read(_), Some(Problem { line, cause })) => {
+                let (lost, kept) =
+                    (counted(self.damaged_lines as usize, "line"), counted(self.records as usize, "record"));
+                Some(format!("{path}, line {line} {cause} ({lost} damaged, {kept} kept)"))
+            }
+            (Fate::Read(_), None) => None,
+        }
     }
 
     pub(super) fn note_damage(&mut self, line: u32, cause: impl ToString) {

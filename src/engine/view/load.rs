@@ -1,9 +1,16 @@
 //! What is loaded, and orders to change that.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Query;
-use crate::read::Fate;
+use crate::analyse::{Filter, Window};
+use crate::day::Day;
+use crate::event::Agent;
+use crate::read::{Fate, read_bytes};
+use crate::sample;
 use crate::workspace::Workspace;
 
 /// Forgets every file.
@@ -18,6 +25,23 @@ impl Query for Clear {
     }
 }
 
+/// Replaces whatever is loaded with an invented month of work that ends today.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct LoadSample;
+
+impl Query for LoadSample {
+    type Answer = ();
+
+    fn answer(self, workspace: &mut Workspace) {
+        workspace.clear();
+        workspace.is_sample = true;
+        for (path, bytes) in sample::files(workspace.now, &workspace.zone) {
+            read_bytes(&path, &bytes).into_iter().for_each(|reading| workspace.add(reading));
+        }
+    }
+}
+
+/// Cheap enough to ask while files are being read.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GetTotals;
 
@@ -34,4 +58,51 @@ impl Query for GetTotals {
         let read = || workspace.sources().filter(|source| matches!(source.fate, Fate::Read(_)));
         Totals { files_read: read().count(), bytes_read: read().map(|source| source.bytes).sum() }
     }
+}
+
+/// What the filter bar offers, and the days that its filter comes to.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetChoices(pub Filter);
+
+/// Each choice has its number of turns over all dates, the busiest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choices {
+    pub window: Window,
+    pub today: Day,
+    pub turns_in_scope: usize,
+    pub turns: usize,
+    /// The first and the last day with a turn.
+    pub days: Option<(Day, Day)>,
+    pub projects: Vec<(String, usize)>,
+    pub agents: Vec<(Agent, usize)>,
+    pub models: Vec<(String, usize)>,
+}
+
+impl Query for GetChoices {
+    type Answer = Choices;
+
+    fn answer(self, workspace: &mut Workspace) -> Choices {
+        let scope = workspace.scope(&self.0);
+        let corpus = scope.corpus;
+        let days = corpus.turns.iter().filter_map(|turn| turn.day);
+        let sessions = || corpus.sessions.iter().filter(|session| !session.turns.is_empty());
+        Choices {
+            window: scope.window,
+            today: workspace.today(),
+            turns_in_scope: scope.turns.len(),
+            turns: corpus.turns.len(),
+            days: days.clone().min().zip(days.max()),
+            projects: busiest(sessions().map(|session| (&session.project, session.turns.len()))),
+            agents: busiest(sessions().map(|session| (&session.agent, session.turns.len()))),
+            models: busiest(corpus.turns.iter().filter_map(|turn| Some((turn.model.as_ref()?, 1)))),
+        }
+    }
+}
+
+fn busiest<'a, K: Ord + Clone + 'a>(counts: impl Iterator<Item = (&'a K, usize)>) -> Vec<(K, usize)> {
+    let mut totals: BTreeMap<&K, usize> = BTreeMap::new();
+    counts.for_each(|(key, count)| *totals.entry(key).or_default() += count);
+    let mut totals: Vec<_> = totals.into_iter().map(|(key, total)| (key.clone(), total)).collect();
+    totals.sort_by_key(|&(_, total)| Reverse(total));
+    totals
 }

@@ -2,10 +2,18 @@
 //!
 //! Both cross a worker's boundary as postcard, so they hold no untagged enums, `flatten` or `Value`.
 
+pub mod export;
 pub mod load;
+pub mod overview;
+pub mod session;
+pub mod sessions;
+pub mod settings;
+pub mod sources;
+pub mod turns;
+pub mod workers;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::workspace::Workspace;
 
@@ -19,6 +27,30 @@ pub trait Query: Routed + Serialize + DeserializeOwned {
 /// Implemented by listing the query below, so that one which the worker cannot answer does not compile.
 pub trait Routed {
     const NAME: &'static str;
+}
+
+/// Which rows of a long list to send.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slice {
+    pub offset: usize,
+    pub limit: usize,
+}
+
+/// Some rows of a long list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Paged<T> {
+    pub total: usize,
+    pub offset: usize,
+    pub rows: Vec<T>,
+}
+
+impl Slice {
+    /// Makes rows of only the wanted items. Past the end of a list that has shrunk, it gives the last page.
+    pub fn of<I, T>(self, items: &[I], row: impl FnMut(&I) -> T) -> Paged<T> {
+        let last_page = items.len().saturating_sub(1) / self.limit.max(1) * self.limit;
+        let offset = if self.offset < items.len() { self.offset } else { last_page };
+        Paged { total: items.len(), offset, rows: items[offset..].iter().take(self.limit).map(row).collect() }
+    }
 }
 
 /// The bytes that [`answer`] takes.
@@ -44,6 +76,19 @@ macro_rules! queries {
 }
 
 queries! {
+    export::GetExport,
     load::Clear,
+    load::GetChoices,
     load::GetTotals,
+    load::LoadSample,
+    overview::GetOverview,
+    session::GetSession,
+    session::GetToolText,
+    sessions::ListSessions,
+    settings::ChangeSettings,
+    settings::GetSettings,
+    sources::GetSources,
+    turns::ListTurns,
+    workers::GetWorker,
+    workers::GetWorkers,
 }

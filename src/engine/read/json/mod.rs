@@ -121,7 +121,8 @@ impl<'a> Json<'a> {
     }
 
     fn number<N: std::str::FromStr>(self) -> Option<N> {
-        matches!(self.first_byte()?, b'-' | b'0'..=b'9').then(|| str::from_utf8(self.raw()).ok()?.parse().ok())?
+        matches!(self.first_byte()?, b'-' | b'0'..=b'9')
+            .then(|| str::from_utf8(self.raw()).ok()?.parse().ok())?
     }
 
     #[inline]

@@ -1,0 +1,142 @@
+//! Finds transcripts and settings on disk, and loads them on all cores.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use debrief::read::{self, Fate, FileReader, Reading};
+use debrief::settings::Settings;
+use debrief::workspace::Workspace;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+/// Small enough to stay in the processor's cache between reading and skimming.
+const CHUNK: usize = 256 << 10;
+const WARNINGS_SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A transcript, or any folder that holds some; may repeat [default: Claude Code's projects folder]
+    #[arg(long, value_name = "PATH")]
+    root: Vec<PathBuf>,
+    /// Settings, as the page exports them
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Workspace> {
+        let mut workspace = Workspace::new(Timestamp::now(), TimeZone::system());
+        workspace.set_settings(settings(self.config.as_deref())?).map_err(anyhow::Error::msg)?;
+        let roots = if self.root.is_empty() { &vec![default_root()?] } else { &self.root };
+        let mut found = Vec::new();
+        for root in roots {
+            find(root, &mut found)?;
+        }
+        // The largest go first, so that no core is left with a long file at the end.
+        found.sort_by_key(|file| Reverse(file.size));
+        let readings =
+            found.iter().par_bridge().map_init(|| vec![0; CHUNK], |buffer, file| file.read(buffer));
+        readings.flatten_iter().collect::<Vec<_>>().into_iter().for_each(|reading| workspace.add(reading));
+        check(&workspace, roots)?;
+        Ok(workspace)
+    }
+}
+
+pub fn settings(file: Option<&Path>) -> Result<Settings> {
+    let Some(file) = file else { return Ok(Settings::default()) };
+    Settings::from_json(&read_text(file)?).map_err(|cause| anyhow!("{} {cause}", file.display()))
+}
+
+pub fn read_text(file: &Path) -> Result<String> {
+    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+}
+
+fn default_root() -> Result<PathBuf> {
+    let moved = std::env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
+    let folder = moved.or_else(|| Some(std::env::home_dir()?.join(".claude")));
+    Ok(folder.context("no home folder is set, so give --root")?.join("projects"))
+}
+
+struct Found {
+    location: PathBuf,
+    /// From the root's own name on, as the page would see it.
+    path: String,
+    size: u64,
+    /// Why it will not be opened.
+    fate: Option<Fate>,
+}
+
+fn find(root: &Path, found: &mut Vec<Found>) -> Result<()> {
+    let root = root.canonicalize().with_context(|| format!("cannot read {}", root.display()))?;
+    let name = |location: &Path| {
+        let relative = location.strip_prefix(root.parent().unwrap_or(&root)).unwrap_or(location);
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    };
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !(entry.file_type().is_dir() && read::is_pruned(&entry.file_name().to_string_lossy()))
+    };
+    for entry in WalkDir::new(&root).into_iter().filter_entry(is_wanted) {
+        let (location, fate) = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) if !entry.path().is_file() => {
+                (entry.into_path(), Some(Fate::Skipped("is not a plain file".into())))
+            }
+            Ok(entry) => (entry.into_path(), None),
+            Err(error) => (error.path().unwrap_or(&root).to_owned(), Some(unreadable(&error.into()))),
+        };
+        let path = name(&location);
+        let fate =
+            fate.or_else(|| read::reason_to_skip(&path).map(|reason| Fate::Skipped(reason.to_owned())));
+        let size = if fate.is_none() { location.metadata().map_or(0, |metadata| metadata.len()) } else { 0 };
+        found.push(Found { location, path, size, fate });
+    }
+    Ok(())
+}
+
+impl Found {
+    fn read(&self, buffer: &mut [u8]) -> Vec<Reading> {
+        let readings =
+            self.fate.clone().map_or_else(|| self.stream(buffer).map_err(|error| unreadable(&error)), Err);
+        readings.unwrap_or_else(|fate| vec![Reading::unread(&self.path, fate)])
+    }
+
+    fn stream(&self, buffer: &mut [u8]) -> io::Result<Vec<Reading>> {
+        let mut file = File::open(&self.location)?;
+        let mut reader = FileReader::new(&self.path);
+        while let filled @ 1.. = file.read(buffer)? {
+            reader.feed(&buffer[..filled]);
+        }
+        Ok(reader.finish())
+    }
+}
+
+fn unreadable(error: &io::Error) -> Fate {
+    Fate::Failed(format!("could not be read: {error}"))
+}
+
+/// Fails if nothing was read, and otherwise warns of what was lost.
+fn check(workspace: &Workspace, roots: &[PathBuf]) -> Result<()> {
+    let mut sources: Vec<_> = workspace.sources().collect();
+    sources.sort_by_key(|source| &source.path);
+    if !sources.iter().any(|source| matches!(source.fate, Fate::Read(_))) {
+        let roots: Vec<_> = roots.iter().map(|root| root.display().to_string()).collect();
+        let causes: Vec<_> =
+            sources.iter().filter_map(|source| source.complaint()).take(WARNINGS_SHOWN).collect();
+        let causes = if causes.is_empty() { "it holds no files".to_owned() } else { causes.join("; ") };
+        bail!("no transcripts in {}: {causes}", roots.join(", "));
+    }
+    // Files that were merely passed over in a folder are no loss.
+    sources.retain(|source| !matches!(source.fate, Fate::Skipped(_)) || !source.path.contains('/'));
+    let warnings: Vec<_> = sources.iter().filter_map(|source| source.complaint()).collect();
+    warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| eprintln!("debrief: {warning}"));
+    if let more @ 1.. = warnings.len().saturating_sub(WARNINGS_SHOWN) {
+        eprintln!("debrief: {more} more files have problems");
+    }
+    Ok(())
+}

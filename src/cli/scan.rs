@@ -1,0 +1,59 @@
+//! `debrief scan`: the report, as files.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use debrief::analyse::{Dates, Filter};
+use debrief::export::Export;
+use debrief::text::counted;
+
+use crate::input::Input;
+use crate::output;
+
+const EXPORTS: &[Export] = &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources];
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// Cover the last N local days, today among them [default: 7]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=36_500))]
+    days: Option<u32>,
+    /// Cover all dates
+    #[arg(long, conflicts_with = "days")]
+    all: bool,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let workspace = args.input.load()?;
+    let days = args.days.unwrap_or(workspace.settings().window_days);
+    let filter = Filter::from(if args.all { Dates::All } else { Dates::Last(days) });
+    output::write(&args.out, EXPORTS, &workspace, &filter)?;
+
+    let scope = workspace.scope(&filter);
+    let pushback = scope.pushback();
+    match workspace.corpus().turns.len() {
+        older @ 1.. if scope.turns.is_empty() => {
+            println!(
+                "No turns in the last {}. Use --all to see {}.",
+                counted(days as usize, "day"),
+                counted(older, "older turn")
+            );
+        }
+        _ if pushback.of == 0 => {
+            println!("Found {}, and none that you answered.", counted(scope.turns.len(), "turn"))
+        }
+        _ => println!(
+            "You pushed back on {} of {}.",
+            pushback.percent(),
+            counted(pushback.of, "answered turn")
+        ),
+    }
+    println!("The report is in {}. It quotes your prompts.", args.out.display());
+    // Freeing every event one by one is wasted work at exit.
+    std::mem::forget(workspace);
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! Figures about the turns in a [`Scope`]. Each comes with the [`Pick`] that opens its turns.
+
+pub mod breakdown;
+pub mod calibration;
+pub mod census;
+mod filter;
+pub mod nudges;
+pub mod overall;
+mod pick;
+mod scope;
+#[cfg(test)]
+mod tests;
+pub mod workers;
+
+pub use filter::{Dates, Filter, Window};
+pub use pick::{Pick, Test};
+pub use scope::Scope;

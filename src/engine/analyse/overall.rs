@@ -1,0 +1,63 @@
+//! Counts and typical sizes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::{Mark, Turn};
+use crate::stats::{Rate, median, percentile, round_to};
+
+/// A percentile of nothing is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overall {
+    pub turns: usize,
+    /// Over the turns with a final reply.
+    pub reply_words_p50: Option<u32>,
+    pub reply_words_p90: Option<u32>,
+    pub tools_per_turn_p50: Option<u32>,
+    pub turn_min_p50: Option<f64>,
+    /// These four count [`Turn::next`].
+    pub interrupts: usize,
+    pub rejections: usize,
+    pub corrections: usize,
+    pub more_requests: usize,
+    pub turns_with_code: usize,
+    /// Over the turns with code.
+    pub code_words_p50: Option<u32>,
+    pub turns_with_reply: usize,
+    /// The rejections of nothing but a plan or a question.
+    pub declined_only: usize,
+    pub pushed_back: usize,
+    pub answered: usize,
+    pub pushback_rate: Option<f64>,
+}
+
+impl Overall {
+    pub fn of(turns: &[&Turn]) -> Self {
+        let ending = |mark| turns.iter().filter(|turn| turn.next() == mark).count();
+        let replies = || turns.iter().map(|turn| turn.reply_words).filter(|&words| words > 0);
+        let code = || turns.iter().map(|turn| turn.code_words).filter(|&words| words > 0);
+        let pushback: Rate = turns.iter().filter_map(|turn| turn.pushback()).collect();
+        Self {
+            turns: turns.len(),
+            reply_words_p50: median(replies()),
+            reply_words_p90: percentile(replies(), 0.9),
+            tools_per_turn_p50: median(turns.iter().map(|turn| turn.tool_calls)),
+            turn_min_p50: median(turns.iter().filter_map(|turn| turn.minutes))
+                .map(|minutes| round_to(minutes, 1)),
+            interrupts: ending(Mark::Interrupt),
+            rejections: ending(Mark::Reject),
+            corrections: ending(Mark::Correction),
+            more_requests: ending(Mark::More),
+            turns_with_code: code().count(),
+            code_words_p50: median(code()),
+            turns_with_reply: replies().count(),
+            declined_only: turns.iter().filter(|turn| turn.declined_only).count(),
+            pushed_back: pushback.hits,
+            answered: pushback.of,
+            pushback_rate: pushback.rounded(),
+        }
+    }
+
+    pub fn pushback(&self) -> Rate {
+        Rate { hits: self.pushed_back, of: self.answered }
+    }
+}

@@ -1,0 +1,104 @@
+//! Every file's threads, assembled into sessions, turns and workers. Replayed history is removed here, once,
+//! and the result does not depend on the order in which files arrived.
+
+mod brief;
+mod judge;
+mod project;
+mod replay;
+mod segment;
+mod session;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod worker;
+
+use jiff::tz::TimeZone;
+use rustc_hash::FxHashMap;
+
+use crate::event::{Thread, Title};
+use crate::id::Id;
+use crate::settings::Settings;
+pub use judge::OwnedExchange;
+pub use replay::Replayed;
+pub use session::{Session, SharedEvent, SideThread};
+pub use turn::{Mark, Steer, Turn, TurnText};
+pub use worker::{Gap, Worker};
+
+#[derive(Default)]
+pub struct Corpus {
+    /// Some have no turn: scripted runs, and workers whose parent's file is missing.
+    pub sessions: Vec<Session>,
+    /// Grouped by session, and in the session's order.
+    pub turns: Vec<Turn>,
+    pub workers: Vec<Worker>,
+    pub replayed: Replayed,
+    /// Indices into `turns`, oldest first.
+    timeline: Vec<usize>,
+    by_id: FxHashMap<Id, usize>,
+}
+
+impl Corpus {
+    /// The turns have no verdicts until [`Corpus::judge`] is called.
+    pub fn assemble(
+        threads: Vec<&Thread<SharedEvent>>,
+        titles: &[&Title],
+        settings: &Settings,
+        zone: &TimeZone,
+    ) -> Self {
+        let (mut sessions, replayed) = replay::sessions(threads, titles, settings);
+        let turns = segment::turns(&mut sessions, settings, zone);
+        let workers = worker::workers(&sessions, &turns, zone);
+        let mut corpus = Self { sessions, turns, workers, replayed, ..Self::default() };
+        corpus.index();
+        corpus
+    }
+
+    fn index(&mut self) {
+        self.timeline = (0..self.turns.len()).collect();
+        self.timeline.sort_by_key(|&index| self.turns[index].at);
+        self.by_id = self.turns.iter().enumerate().map(|(index, turn)| (turn.id, index)).collect();
+    }
+
+    pub fn oldest_first(&self) -> impl DoubleEndedIterator<Item = &Turn> {
+        self.timeline.iter().map(|&index| &self.turns[index])
+    }
+
+    pub fn turn(&self, id: Id) -> Option<&Turn> {
+        self.by_id.get(&id).map(|&index| &self.turns[index])
+    }
+
+    pub fn session(&self, key: Id) -> Option<&Session> {
+        self.sessions.iter().find(|session| session.key == key)
+    }
+
+    pub fn session_of(&self, turn: &Turn) -> &Session {
+        &self.sessions[turn.session]
+    }
+
+    pub fn turns_of(&self, session: &Session) -> &[Turn] {
+        &self.turns[session.turns.clone()]
+    }
+
+    /// The person's words that opened `turn`.
+    pub fn prompt(&self, turn: &Turn) -> String {
+        self.session_of(turn).joined(&turn.text.prompts)
+    }
+
+    /// How the prompt is shown: a command keeps its name, and a prompt with no words says what it was.
+    pub fn prompt_as_shown(&self, turn: &Turn) -> String {
+        let events = &self.session_of(turn).events;
+        let shown: Vec<_> =
+            turn.text.prompts.iter().filter_map(|&at| session::as_shown(&events[at])).collect();
+        shown.join("\n\n")
+    }
+
+    /// What the agent said after its last tool call.
+    pub fn reply(&self, turn: &Turn) -> String {
+        self.session_of(turn).joined(&turn.text.reply)
+    }
+
+    /// The turn whose prompt is the person's reaction to `turn`.
+    pub fn following(&self, turn: &Turn) -> Option<&Turn> {
+        turn.text.following.map(|index| &self.turns[index])
+    }
+}

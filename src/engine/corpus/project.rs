@@ -1,0 +1,48 @@
+//! Names a project after its working directory.
+
+pub const UNKNOWN: &str = "(no project)";
+
+/// The directory's name, or the repository's if the directory is in one of its worktrees.
+pub fn name(cwd: &str) -> Option<&str> {
+    let parts: Vec<&str> = cwd.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
+    let repository = (0..parts.len()).find_map(|start| match parts[start..] {
+        // These tools keep worktrees in the home folder, under the repository's name.
+        [".codex", "worktrees", _, repository, ..]
+        | [".cursor", "worktrees", repository, ..]
+        | ["conductor", "workspaces", repository, ..]
+        | [".claude-worktrees", repository, _, ..] => Some(repository),
+        [repository, ".claude" | ".git", "worktrees", _, ..]
+        | [repository, ".worktrees" | ".conductor" | ".trees", _, ..] => Some(repository),
+        [repository, "worktrees", _, ..] if !repository.starts_with('.') => Some(repository),
+        [folder, _, ..] => [".worktrees", "-worktrees", "_worktrees"]
+            .iter()
+            .find_map(|suffix| folder.strip_suffix(suffix))
+            .filter(|repository| !repository.is_empty() && *repository != ".claude"),
+        _ => None,
+    });
+    repository.or(parts.last().copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name;
+
+    #[test]
+    fn worktrees_fold_into_their_project() {
+        for cwd in [
+            "/home/ana/shop",
+            "/home/ana/shop/.claude/worktrees/fix-cart",
+            "/home/ana/shop/.worktrees/2/web",
+            "/home/ana/shop.worktrees/fix-cart",
+            "/home/ana/.codex/worktrees/9f3a/shop",
+            "/Users/ana/conductor/workspaces/shop/lima",
+        ] {
+            assert_eq!(name(cwd), Some("shop"), "{cwd}");
+        }
+    }
+
+    #[test]
+    fn a_windows_path_keeps_its_spaces() {
+        assert_eq!(name(r"D:\OneDrive - Team\My App\"), Some("My App"));
+    }
+}

@@ -1,0 +1,196 @@
+//! Cuts each session's events into turns, and measures them.
+
+use jiff::tz::TimeZone;
+use rustc_hash::FxHashSet;
+
+use super::session::{Session, SharedEvent};
+use super::turn::{Steer, Turn, TurnText};
+use crate::day::Day;
+use crate::event::{Action, Event, EventKind, Form, Millis, NoiseReason, Status};
+use crate::id::Id;
+use crate::settings::Settings;
+use crate::text;
+
+const MINUTE: Millis = 60_000;
+
+pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> Vec<Turn> {
+    let events = sessions.iter().flat_map(|session| &session.events);
+    let hand_offs =
+        events.filter_map(|event| event.noise()).filter(|noise| noise.reason == NoiseReason::PlanHandoff);
+    let approved_plans = hand_offs.map(|hand_off| plan_id(&hand_off.text)).collect();
+    let rules = Rules { approved_plans, idle: Millis::from(settings.idle_minutes) * MINUTE };
+
+    let mut turns = Vec::new();
+    for (index, session) in sessions.iter_mut().enumerate() {
+        let first = turns.len();
+        let mut latest = session.events.iter().find_map(|event| event.at);
+        for (number, text) in (1..).zip(cut(&session.events)) {
+            let prompt = &session.events[text.events.start];
+            let agent = Id::of(session.agent.key());
+            let id = prompt.id.map_or(session.key.nth(number.into()), |native| agent.nth(native.0));
+            latest = prompt.at.or(latest);
+            let day = latest.map(|at| Day::of(at, zone));
+            let mut turn = Turn { id, session: index, number, at: latest, day, text, ..Turn::default() };
+            measure(&mut turn, session, &rules);
+            turns.push(turn);
+        }
+        session.turns = first..turns.len();
+    }
+    link(&mut turns, sessions);
+    turns
+}
+
+struct Rules {
+    /// Approving a plan with a fresh context is logged as a rejection, and then as a hand-off of that plan.
+    approved_plans: FxHashSet<Id>,
+    idle: Millis,
+}
+
+fn plan_id(plan: &str) -> Id {
+    Id::of(plan.trim())
+}
+
+pub(super) fn may_open_turn(event: &Event) -> bool {
+    match &event.kind {
+        EventKind::Human(message) => matches!(message.form, Form::Prompt | Form::Command(_)),
+        EventKind::Noise(noise) => noise.reason == NoiseReason::PlanHandoff,
+        _ => false,
+    }
+}
+
+/// A command opens a turn only if it set the model to work.
+pub(super) fn opens_turn(events: &[SharedEvent], index: usize) -> bool {
+    if !events[index].message().is_some_and(|message| matches!(message.form, Form::Command(_))) {
+        return may_open_turn(&events[index]);
+    }
+    let decisive =
+        events[index + 1..].iter().find(|event| is_work(event) || wakes(event) || may_open_turn(event));
+    decisive.is_some_and(|event| is_work(event))
+}
+
+fn is_work(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Prose(_) | EventKind::Call(_))
+}
+
+fn wakes(event: &Event) -> bool {
+    event.noise().is_some_and(|noise| noise.wakes)
+}
+
+/// How far the agent is with its answer.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Waiting,
+    Working,
+    /// It has spoken or was stopped, and may be done.
+    Paused,
+    Done,
+}
+
+fn cut(events: &[SharedEvent]) -> Vec<TurnText> {
+    let mut turns: Vec<TurnText> = Vec::new();
+    let mut phase = Phase::Done;
+    for (index, event) in events.iter().enumerate() {
+        let opens = opens_turn(events, index);
+        // Prompts in a row are one turn.
+        if opens && phase != Phase::Waiting {
+            turns.push(TurnText { events: index..index, ..TurnText::default() });
+            phase = Phase::Waiting;
+        }
+        let Some(turn) = turns.last_mut() else { continue };
+        turn.events.end = index + 1;
+        match &event.kind {
+            _ if opens => turn.prompts.push(index),
+            _ if phase == Phase::Done => continue,
+            EventKind::Prose(_) => {
+                turn.reply.push(index);
+                phase = Phase::Paused;
+            }
+            EventKind::Call(_) => {
+                turn.reply.clear();
+                phase = Phase::Working;
+            }
+            EventKind::Interrupt => phase = Phase::Paused,
+            EventKind::Stop if phase != Phase::Waiting => phase = Phase::Done,
+            EventKind::Noise(noise) if noise.wakes && phase == Phase::Paused => phase = Phase::Done,
+            _ => {}
+        }
+        if phase != Phase::Done {
+            turn.answer_end = index + 1;
+        }
+    }
+    turns
+}
+
+fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
+    let whole = &session.events[turn.text.events.clone()];
+    let answer = &session.events[turn.text.events.start..turn.text.answer_end];
+    let reply = session.joined(&turn.text.reply);
+    turn.user_words = text::count_words(&session.joined(&turn.text.prompts));
+    (turn.reply_words, turn.code_words) = text::count_prose_and_code(&reply);
+    turn.asks = text::ends_in_question(&reply);
+    for call in answer.iter().filter_map(|event| event.call()) {
+        turn.tool_calls += 1;
+        turn.subagents += u32::from(matches!(call.action, Action::Worker { .. }));
+    }
+    turn.minutes = active_minutes(answer, rules.idle).filter(|_| session.agent.records().times);
+    turn.tokens = whole.iter().filter_map(|event| Some(event.response()?.tokens)).sum();
+    let mut models = answer.iter().rev().filter_map(|event| Some(&event.response()?.model));
+    turn.model = models.find(|model| !model.is_empty()).cloned();
+    let is_steer = |&index: &usize| {
+        session.events[index]
+            .message()
+            .is_some_and(|message| matches!(message.form, Form::Steer | Form::Feedback))
+    };
+    turn.steers =
+        turn.text.events.clone().filter(is_steer).map(|event| Steer { event, verdict: None }).collect();
+    find_stops(turn, whole, rules);
+}
+
+/// From the prompt to the last thing that the agent did, less any gap longer than `idle`.
+fn active_minutes(answer: &[SharedEvent], idle: Millis) -> Option<f64> {
+    let is_activity =
+        |event: &&SharedEvent| is_work(event) || event.outcome().is_some() || may_open_turn(event);
+    let mut times = answer.iter().filter(is_activity).filter_map(|event| event.at);
+    let (mut latest, mut active) = (times.next()?, 0);
+    for at in times {
+        if (0..=idle).contains(&(at - latest)) {
+            active += at - latest;
+        }
+        latest = latest.max(at);
+    }
+    Some(active as f64 / MINUTE as f64)
+}
+
+fn find_stops(turn: &mut Turn, events: &[SharedEvent], rules: &Rules) {
+    let (mut refused_a_tool, mut just_approved) = (false, false);
+    for (index, event) in events.iter().enumerate() {
+        match &event.kind {
+            EventKind::Outcome(outcome) if outcome.status == Status::Rejected => {
+                let mut calls = events[..index].iter().rev().filter_map(|event| event.call());
+                let action = calls.find(|call| call.id == outcome.call).map(|call| &call.action);
+                let next = events.get(index + 1).and_then(|event| event.message());
+                let has_feedback = next.is_some_and(|message| message.form == Form::Feedback);
+                just_approved = !has_feedback
+                    && matches!(action, Some(Action::Plan { text }) if rules.approved_plans.contains(&plan_id(text)));
+                turn.rejected |= !just_approved;
+                refused_a_tool |= !matches!(action, Some(Action::Plan { .. } | Action::Question { .. }));
+            }
+            EventKind::Interrupt => turn.interrupted |= !just_approved,
+            EventKind::Call(_) => just_approved = false,
+            _ => {}
+        }
+    }
+    turn.declined_only = turn.rejected && !refused_a_tool;
+}
+
+/// Points each turn at the one whose prompt reacts to it. A plan hand-off is no reaction.
+fn link(turns: &mut [Turn], sessions: &[Session]) {
+    for session in sessions {
+        let resumed = session.resumed_as.and_then(|later| sessions[later].turns.clone().next());
+        for (index, next) in session.turns.clone().zip(session.turns.clone().skip(1).chain(resumed)) {
+            let events = &sessions[turns[next].session].events;
+            let by_person = turns[next].text.prompts.iter().any(|&prompt| events[prompt].message().is_some());
+            turns[index].text.following = by_person.then_some(next);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A session: the person's conversation with an agent, and the threads that it spawned.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::event::{Agent, Event, EventKind, Form, NoiseReason, Role};
+use crate::id::Id;
+
+/// The corpus shares its events with the files, so that it is cheap to assemble again.
+pub type SharedEvent = Arc<Event>;
+
+pub struct Session {
+    /// A hash of the agent and the full native id.
+    pub key: Id,
+    pub agent: Agent,
+    pub native_id: String,
+    pub name: String,
+    pub project: String,
+    /// The main thread, without the history that another session owns.
+    pub events: Vec<SharedEvent>,
+    pub side_threads: Vec<SideThread>,
+    /// Into [`Corpus::turns`](super::Corpus::turns).
+    pub turns: Range<usize>,
+    /// The session that copied all of this one and carried on.
+    pub(super) resumed_as: Option<usize>,
+}
+
+/// A worker's or a housekeeping call's events.
+pub struct SideThread {
+    pub role: Role,
+    pub events: Vec<SharedEvent>,
+}
+
+impl Session {
+    pub(super) fn new(agent: Agent, native_id: &str) -> Self {
+        Self {
+            key: Id::of(agent.key()).and(native_id),
+            agent,
+            native_id: native_id.to_owned(),
+            name: String::new(),
+            project: String::new(),
+            events: Vec::new(),
+            side_threads: Vec::new(),
+            turns: 0..0,
+            resumed_as: None,
+        }
+    }
+
+    /// Eight characters of the native id, for display only.
+    pub fn sid(&self) -> &str {
+        crate::text::head(&self.native_id, 8)
+    }
+
+    /// The main thread's events, and then each side thread's.
+    pub fn all_events(&self) -> impl Iterator<Item = &SharedEvent> {
+        self.events.iter().chain(self.side_threads.iter().flat_map(|thread| &thread.events))
+    }
+
+    /// The person's or the agent's words in these events, as paragraphs.
+    pub(super) fn joined(&self, indices: &[usize]) -> String {
+        let words = |&index: &usize| {
+            let event = &self.events[index];
+            event.prose().or(event.message().map(|message| message.text.as_str()))
+        };
+        indices.iter().filter_map(words).filter(|words| !words.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+impl SideThread {
+    pub fn worker_id(&self) -> Option<&str> {
+        if let Role::Worker { id, .. } = &self.role { Some(id) } else { None }
+    }
+}
+
+/// How an event that opens a turn is shown.
+pub(super) fn as_shown(event: &Event) -> Option<String> {
+    match &event.kind {
+        EventKind::Human(message) => Some(match &message.form {
+            Form::Command(name) => format!("{name} {}", message.text).trim_end().to_owned(),
+            _ if message.text.is_empty() => "(an image)".to_owned(),
+            _ => message.text.clone(),
+        }),
+        EventKind::Noise(noise) if noise.reason == NoiseReason::PlanHandoff => {
+            let title = noise.text.lines().find_map(|line| line.strip_prefix('#')).unwrap_or_default();
+            Some(format!("(approved plan) {}", title.trim_start_matches('#').trim()).trim_end().to_owned())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,34 @@
+//! `sources.json`: the fate of every file, and what was counted in them.
+
+use serde_json::{Value, json};
+
+use crate::analyse::census::Census;
+use crate::read::{Fate, Source};
+use crate::workspace::Workspace;
+
+pub fn account(workspace: &Workspace) -> Value {
+    let mut sources: Vec<_> = workspace.sources().collect();
+    sources.sort_by_key(|source| &source.path);
+    let files: Vec<_> = sources.into_iter().map(file).collect();
+    json!({ "counted": Census::of(workspace.corpus()), "files": files })
+}
+
+fn file(source: &Source) -> Value {
+    let (status, agent, reason) = match &source.fate {
+        Fate::Read(agent) if source.damaged_lines > 0 => ("damaged", Some(agent), None),
+        Fate::Read(agent) => ("read", Some(agent), None),
+        Fate::Skipped(reason) => ("skipped", None, Some(reason)),
+        Fate::Failed(reason) => ("failed", None, Some(reason)),
+    };
+    json!({
+        "path": source.path,
+        "status": status,
+        "agent": agent,
+        "reason": reason,
+        "bytes": source.bytes,
+        "records": source.records,
+        "damaged_lines": source.damaged_lines,
+        "problems": source.problems,
+        "unknown": source.unknown,
+    })
+}

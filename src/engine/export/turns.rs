@@ -1,0 +1,87 @@
+//! One row for each turn, as JSON or CSV.
+
+use serde::Serialize;
+
+use crate::analyse::Scope;
+use crate::classify::{Reaction, Theme};
+use crate::corpus::{Mark, Turn};
+use crate::day::utc_seconds;
+use crate::id::Id;
+use crate::stats::round_to;
+use crate::{mask, parallel};
+
+const EXCERPT_CHARS: usize = 80;
+
+#[derive(Default, Serialize)]
+pub struct Row {
+    ts: Option<String>,
+    sid: String,
+    user_words: u32,
+    reply_words: u32,
+    code_words: u32,
+    tool_calls: u32,
+    subagents: u32,
+    min: Option<f64>,
+    next: Option<Mark>,
+    user_text: String,
+    reply_text: String,
+    id: Id,
+    agent: &'static str,
+    project: String,
+    model: Option<String>,
+    reaction: Option<Reaction>,
+    theme: Option<Theme>,
+    pushback: Option<bool>,
+    final_reply: bool,
+    steers: usize,
+}
+
+pub fn rows(scope: &Scope, turns: &[&Turn]) -> Vec<Row> {
+    let corpus = scope.corpus;
+    parallel::map(turns, |turn| {
+        let session = corpus.session_of(turn);
+        Row {
+            ts: turn.at.map(utc_seconds),
+            sid: session.sid().to_owned(),
+            user_words: turn.user_words,
+            reply_words: turn.reply_words,
+            code_words: turn.code_words,
+            tool_calls: turn.tool_calls,
+            subagents: turn.subagents,
+            min: turn.minutes.map(|minutes| round_to(minutes, 1)),
+            next: Some(turn.next()).filter(|&mark| mark != Mark::Open),
+            user_text: mask::excerpt(&corpus.prompt_as_shown(turn), EXCERPT_CHARS),
+            reply_text: mask::excerpt(&corpus.reply(turn), EXCERPT_CHARS),
+            id: turn.id,
+            agent: session.agent.key(),
+            project: session.project.clone(),
+            model: turn.model.clone(),
+            reaction: turn.reaction.map(|verdict| verdict.reaction),
+            theme: turn.reaction.and_then(|verdict| verdict.theme),
+            pushback: turn.pushback(),
+            final_reply: turn.has_reply(),
+            steers: turn.steers.len(),
+        }
+    })
+}
+
+pub fn csv(rows: Vec<Row>) -> String {
+    // Excel reads UTF-8 only after a byte-order mark.
+    let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+    let is_empty = rows.is_empty();
+    // The header is written with the first row, so an empty table needs a stand-in.
+    for mut row in rows.into_iter().chain(is_empty.then(Row::default)) {
+        let texts = [&mut row.user_text, &mut row.reply_text, &mut row.project, &mut row.sid];
+        texts.into_iter().chain(&mut row.model).for_each(disarm);
+        writer.serialize(row).expect("a row is flat, and memory does not fail");
+    }
+    let table = String::from_utf8_lossy(&writer.into_inner().expect("memory does not fail")).into_owned();
+    if is_empty { table.split_inclusive('\n').take(1).collect() } else { table }
+}
+
+/// Keeps a spreadsheet from running a cell as a formula.
+fn disarm(cell: &mut String) {
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) {
+        cell.insert(0, '\'');
+    }
+}

@@ -1,0 +1,93 @@
+//! The small statistics that many analyses share.
+
+use serde::{Deserialize, Serialize};
+
+/// The normal quantile of a two-sided 95% interval.
+pub const Z95: f64 = 1.959_963_984_540_054;
+
+/// A count with its denominator, so that no rate is ever shown without one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rate {
+    pub hits: usize,
+    pub of: usize,
+}
+
+impl Rate {
+    pub fn add(&mut self, hit: bool) {
+        self.hits += usize::from(hit);
+        self.of += 1;
+    }
+
+    /// `None` with no denominator.
+    pub fn value(self) -> Option<f64> {
+        (self.of > 0).then(|| self.hits as f64 / self.of as f64)
+    }
+
+    /// To two decimals, as exports give it.
+    pub fn rounded(self) -> Option<f64> {
+        self.value().map(|value| round_to(value, 2))
+    }
+
+    pub fn at_least(self, share: f64) -> bool {
+        self.value().is_some_and(|value| value >= share)
+    }
+
+    /// Wilson's 95% interval, which treats the cases as independent.
+    pub fn interval(self) -> Option<(f64, f64)> {
+        let (p, n) = (self.value()?, self.of as f64);
+        let centre = p + Z95 * Z95 / (2.0 * n);
+        let spread = Z95 * (p * (1.0 - p) / n + Z95 * Z95 / (4.0 * n * n)).sqrt();
+        let scale = 1.0 + Z95 * Z95 / n;
+        Some((((centre - spread) / scale).max(0.0), ((centre + spread) / scale).min(1.0)))
+    }
+
+    /// "31%", or a dash with no denominator.
+    pub fn percent(self) -> String {
+        self.value().map_or("–".to_owned(), |value| format!("{}%", (value * 100.0).round() as u32))
+    }
+}
+
+impl FromIterator<bool> for Rate {
+    fn from_iter<I: IntoIterator<Item = bool>>(cases: I) -> Self {
+        let mut rate = Self::default();
+        cases.into_iter().for_each(|hit| rate.add(hit));
+        rate
+    }
+}
+
+/// The sorted value at index `floor(q * n)`. The values hold no NaN.
+pub fn percentile<T: PartialOrd + Copy>(values: impl IntoIterator<Item = T>, q: f64) -> Option<T> {
+    let mut values: Vec<T> = values.into_iter().collect();
+    let index = ((q * values.len() as f64) as usize).min(values.len().checked_sub(1)?);
+    Some(
+        *values.select_nth_unstable_by(index, |a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal)).1,
+    )
+}
+
+pub fn median<T: PartialOrd + Copy>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    percentile(values, 0.5)
+}
+
+pub fn round_to(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (value * scale).round() / scale
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_percentile_is_the_value_at_the_floored_index() {
+        assert_eq!(percentile([40, 10, 30, 20], 0.5), Some(30));
+        assert_eq!(percentile([40, 10, 30, 20], 0.25), Some(20));
+        assert_eq!(percentile([40, 10], 1.0), Some(40));
+        assert_eq!(median::<u32>([]), None);
+    }
+
+    #[test]
+    fn the_interval_is_wilsons() {
+        let (low, high) = Rate { hits: 10, of: 100 }.interval().unwrap();
+        assert_eq!((round_to(low, 4), round_to(high, 4)), (0.0552, 0.1744));
+    }
+}

@@ -1,0 +1,63 @@
+//! The envelope of everything that is stored or imported: JSON with an integer version.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+/// Turns the JSON of one version into that of the next.
+pub type Upgrade = fn(&mut Map<String, Value>);
+
+/// A JSON object that must open in every later release.
+pub trait Stored: Serialize + DeserializeOwned {
+    /// The first takes version 1 to 2, and so on. Each needs a kept file of its old version in a test.
+    const UPGRADES: &[Upgrade] = &[];
+
+    fn to_json(&self) -> String {
+        let mut object = Map::from_iter([("version".to_owned(), Value::from(Self::UPGRADES.len() + 1))]);
+        if let Ok(Value::Object(fields)) = serde_json::to_value(self) {
+            object.extend(fields);
+        }
+        Value::Object(object).to_string()
+    }
+
+    /// The error holds words that follow the file's name. With no version, it is the first.
+    fn from_json(json: &str) -> Result<Self, String> {
+        let json = json.trim_start_matches('\u{feff}');
+        let mut object: Map<_, _> =
+            serde_json::from_str(json).map_err(|error| format!("is not a JSON object: {error}"))?;
+        let version = object.shift_remove("version").map_or(Some(1), |version| version.as_u64());
+        let done = version.and_then(|version| version.checked_sub(1)).ok_or("has no valid version")?;
+        let upgrades = usize::try_from(done).ok().and_then(|done| Self::UPGRADES.get(done..));
+        for upgrade in upgrades.ok_or("was saved by a newer version of Debrief")? {
+            upgrade(&mut object);
+        }
+        serde_json::from_value(Value::Object(object)).map_err(|error| format!("has a bad value: {error}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Note {
+        title: String,
+    }
+
+    impl Stored for Note {
+        const UPGRADES: &[Upgrade] = &[|note| {
+            let name = note.remove("name").unwrap_or_default();
+            note.insert("title".into(), name);
+        }];
+    }
+
+    #[test]
+    fn an_old_version_is_upgraded_and_a_newer_one_refused() {
+        let note = Note::from_json("\u{feff}{\"version\": 1, \"name\": \"cart\"}").unwrap();
+        assert_eq!(note.to_json(), r#"{"version":2,"title":"cart"}"#);
+        assert_eq!(Note::from_json(&note.to_json()), Ok(note));
+        assert!(Note::from_json(r#"{"version": 3}"#).unwrap_err().contains("newer"));
+    }
+}

@@ -1,0 +1,159 @@
+//! Measures and trims prose.
+
+/// Words split on white space. Chinese and Japanese count one word for two characters, and bare table or
+/// list marks are not words.
+pub fn count_words(text: &str) -> u32 {
+    let mut count = WordCount::default();
+    text.lines().for_each(|line| count.add_line(line));
+    count.total()
+}
+
+/// A reply's words outside fenced code, and inside it.
+pub fn count_prose_and_code(text: &str) -> (u32, u32) {
+    let (mut prose, mut code) = (WordCount::default(), 0);
+    for (line, fenced) in lines_by_fence(text) {
+        if fenced {
+            code += line.split_whitespace().count() as u32;
+        } else {
+            prose.add_line(line);
+        }
+    }
+    (prose.total(), code)
+}
+
+/// Each line but the fences themselves, with whether it lies inside fenced code.
+pub fn lines_by_fence(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let mut open_fence = 0;
+    text.lines().filter_map(move |line| {
+        let after_ticks = line.trim().trim_start_matches('`');
+        let ticks = line.trim().len() - after_ticks.len();
+        if open_fence == 0 && ticks >= 3 && !after_ticks.contains('`') {
+            open_fence = ticks;
+        } else if open_fence > 0 && ticks >= open_fence && after_ticks.is_empty() {
+            open_fence = 0;
+        } else {
+            return Some((line, open_fence > 0));
+        }
+        None
+    })
+}
+
+#[derive(Default)]
+struct WordCount {
+    spaced: u32,
+    unspaced_chars: u32,
+}
+
+impl WordCount {
+    fn add_line(&mut self, line: &str) {
+        for (position, word) in line.split_whitespace().enumerate() {
+            if is_table_mark(word) || position == 0 && is_list_mark(word) {
+                continue;
+            }
+            let unspaced = if word.is_ascii() { 0 } else { word.chars().filter(|&c| is_unspaced(c)).count() };
+            self.unspaced_chars += unspaced as u32;
+            self.spaced += match unspaced {
+                0 => 1,
+                _ => {
+                    word.split(is_unspaced).filter(|part| part.contains(char::is_alphanumeric)).count() as u32
+                }
+            };
+        }
+    }
+
+    fn total(&self) -> u32 {
+        self.spaced + self.unspaced_chars.div_ceil(2)
+    }
+}
+
+fn is_table_mark(word: &str) -> bool {
+    word.bytes().all(|byte| matches!(byte, b'|' | b'-' | b':'))
+        && (word.contains('|') || word.contains("---"))
+}
+
+fn is_list_mark(word: &str) -> bool {
+    matches!(word, "-" | "*" | "+" | "•")
+}
+
+/// Han and kana, which are written without spaces.
+pub fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
+}
+
+/// Whether `text` ends in a question mark, trailing markup and emoji aside.
+pub fn ends_in_question(text: &str) -> bool {
+    let is_trailing =
+        |c: char| !c.is_alphanumeric() && !matches!(c, '?' | '？' | '.' | '。' | '!' | '！' | ':');
+    !text.trim_end().ends_with("```") && text.trim_end_matches(is_trailing).ends_with(['?', '？'])
+}
+
+/// The first `chars` characters.
+pub fn head(text: &str, chars: usize) -> &str {
+    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+}
+
+/// The last `chars` characters.
+pub fn tail(text: &str, chars: usize) -> &str {
+    text.char_indices().rev().take(chars).last().map_or("", |(start, _)| &text[start..])
+}
+
+/// At most `chars` characters on one line, ending in an ellipsis if the text was cut.
+pub fn excerpt(text: &str, chars: usize) -> String {
+    let flat = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let flat: String = flat.take(chars + 1).collect();
+    if flat.chars().count() > chars { format!("{}…", head(&flat, chars - 1).trim_end()) } else { flat }
+}
+
+/// "1 turn", "1,204 turns". The plural is the noun with an `s`, or `ies` for a final `y`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e'])) {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{} {stem}ies", grouped(count as u64)),
+        None => format!("{} {noun}s", grouped(count as u64)),
+    }
+}
+
+/// "1,204".
+pub fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn table_and_list_marks_are_not_words() {
+        assert_eq!(count_words("| size | price |\n|---|:--:|\n| S | 4 |\n- first\n* second"), 6);
+    }
+
+    #[test]
+    fn chinese_and_japanese_count_two_characters_a_word() {
+        assert_eq!(count_words("按钮已经修好了。"), 4);
+        assert_eq!(count_words("これはAPIです"), 4);
+        assert_eq!(count_words("버튼을 고쳤습니다"), 2);
+    }
+
+    #[test]
+    fn fenced_code_is_counted_apart() {
+        assert_eq!(count_prose_and_code("Run this:\n```sh\nmake all\n```\nThen wait."), (4, 2));
+        assert_eq!(count_prose_and_code("````\n```\nx\n```\n````\nout"), (1, 3));
+    }
+
+    #[test]
+    fn a_question_is_found_behind_markup() {
+        assert!(ends_in_question("**Shall I go on?** 🙂"));
+        assert!(ends_in_question("続けますか？"));
+        assert!(!ends_in_question("Why? It was cached."));
+    }
+
+    #[test]
+    fn an_excerpt_keeps_to_its_length() {
+        assert_eq!(excerpt("one\n two", 7), "one two");
+        assert_eq!(excerpt("one two three", 7), "one tw…");
+    }
+}

@@ -1,0 +1,62 @@
+//! How it is going, and what is most worth changing.
+
+use serde::{Deserialize, Serialize};
+
+use super::Query;
+use crate::analyse::breakdown::{self, Bin, Group, Period};
+use crate::analyse::calibration::Calibration;
+use crate::analyse::nudges::{Nudge, nudges};
+use crate::analyse::overall::Overall;
+use crate::analyse::{Dates, Filter, Window};
+use crate::stats::Rate;
+use crate::workspace::Workspace;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetOverview(pub Filter);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub window: Window,
+    pub sessions: usize,
+    pub overall: Overall,
+    /// The period just before this one, and its pushback. All dates have none.
+    pub previous: Option<(Dates, Rate)>,
+    pub calibration: Calibration,
+    /// The most urgent first.
+    pub nudges: Vec<Nudge>,
+    pub dismissed: Vec<Nudge>,
+    pub over_time: Vec<Period>,
+    pub reply_lengths: Vec<Bin>,
+    pub by_reply_length: Vec<Group>,
+    pub by_tool_calls: Vec<Group>,
+    pub by_project: Vec<Group>,
+    pub by_model: Vec<Group>,
+}
+
+impl Query for GetOverview {
+    type Answer = Overview;
+
+    fn answer(self, workspace: &mut Workspace) -> Overview {
+        let scope = workspace.scope(&self.0);
+        let calibration = Calibration::of(&scope);
+        let is_dismissed =
+            |nudge: &Nudge| scope.settings.dismissed_nudges.iter().any(|key| key == nudge.id.key());
+        let (dismissed, nudges) = nudges(&scope, &calibration).into_iter().partition(is_dismissed);
+        let pushback_in = |dates| (dates, workspace.scope(&Filter { dates, ..self.0.clone() }).pushback());
+        Overview {
+            window: scope.window,
+            sessions: scope.by_session().len(),
+            overall: Overall::of(&scope.turns),
+            previous: scope.window.previous().map(pushback_in),
+            nudges,
+            dismissed,
+            over_time: breakdown::over_time(&scope),
+            reply_lengths: breakdown::reply_lengths(&scope, calibration.band.1),
+            by_reply_length: breakdown::by_reply_length(&scope),
+            by_tool_calls: breakdown::by_tool_calls(&scope),
+            by_project: breakdown::by_project(&scope),
+            by_model: breakdown::by_model(&scope),
+            calibration,
+        }
+    }
+}

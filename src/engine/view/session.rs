@@ -1,0 +1,226 @@
+//! One session, for reading.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Paged, Query, Slice};
+use crate::classify::Verdict;
+use crate::corpus::{Mark, Session, Turn};
+use crate::event::{Action, Agent, Call, Event, EventKind, Form, Millis, NoiseReason, Place, Status};
+use crate::id::Id;
+use crate::stats::Rate;
+use crate::workspace::Workspace;
+use crate::{read, text};
+
+/// The most of one text that is sent for display.
+const SHOWN_CHARS: usize = 100_000;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetSession {
+    pub key: Id,
+    /// The page that holds this turn is sent, or else the first.
+    pub around: Option<Id>,
+    pub page_size: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SessionView {
+    pub sid: String,
+    pub name: String,
+    pub project: String,
+    pub agent: Agent,
+    pub pushback: Rate,
+    /// Every turn of the session.
+    pub ribbon: Vec<(Id, Mark)>,
+    pub turns: Paged<TurnView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TurnView {
+    pub id: Id,
+    pub number: u32,
+    pub at: Option<Millis>,
+    pub model: Option<String>,
+    pub minutes: Option<f64>,
+    pub reply_words: u32,
+    pub tool_calls: u32,
+    pub mark: Mark,
+    /// The verdict on the next prompt.
+    pub reaction: Option<Verdict>,
+    pub prompt: String,
+    pub steps: Vec<Step>,
+}
+
+/// What happened after the prompt, in order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Step {
+    /// Markdown. The final reply is the part that is measured.
+    Prose {
+        text: String,
+        is_final: bool,
+    },
+    /// A run of tool calls.
+    Calls(Vec<CallView>),
+    /// A plan or a question that was put to the person, in Markdown.
+    Asked {
+        text: String,
+        declined: bool,
+    },
+    Said {
+        form: Form,
+        text: String,
+        verdict: Option<Verdict>,
+    },
+    /// A worker that reported. See [`GetWorker`](super::workers::GetWorker).
+    Worker {
+        key: Id,
+        description: String,
+        partial: bool,
+    },
+    /// Machine text that can set the agent to work again.
+    Machine {
+        reason: NoiseReason,
+        excerpt: String,
+    },
+    Interrupt,
+    Compaction,
+    ApiError,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CallView {
+    pub id: Id,
+    pub tool: String,
+    /// Its path, command or query, on one line.
+    pub summary: String,
+    /// `None` if no result was recorded.
+    pub status: Option<Status>,
+    /// The file and place of the call's record, and of its result's. See [`GetToolText`].
+    pub input: (String, Place),
+    pub output: Option<(String, Place)>,
+}
+
+impl Query for GetSession {
+    type Answer = Option<SessionView>;
+
+    fn answer(self, workspace: &mut Workspace) -> Option<SessionView> {
+        let corpus = workspace.corpus();
+        let session = corpus.session(self.key)?;
+        let turns = corpus.turns_of(session);
+        let limit = self.page_size.max(1);
+        let offset =
+            turns.iter().position(|turn| Some(turn.id) == self.around).map_or(0, |at| at / limit * limit);
+        Some(SessionView {
+            sid: session.sid().to_owned(),
+            name: session.name.clone(),
+            project: session.project.clone(),
+            agent: session.agent,
+            pushback: turns.iter().filter_map(Turn::pushback).collect(),
+            ribbon: turns.iter().map(|turn| (turn.id, turn.mark())).collect(),
+            turns: Slice { offset, limit }.of(turns, |turn| TurnView {
+                id: turn.id,
+                number: turn.number,
+                at: turn.at,
+                model: turn.model.clone(),
+                minutes: turn.minutes,
+                reply_words: turn.reply_words,
+                tool_calls: turn.tool_calls,
+                mark: turn.mark(),
+                reaction: turn.reaction,
+                prompt: shown(&corpus.prompt_as_shown(turn)),
+                steps: steps(workspace, session, turn),
+            }),
+        })
+    }
+}
+
+fn steps(workspace: &Workspace, session: &Session, turn: &Turn) -> Vec<Step> {
+    let events = &session.events[turn.text.events.clone()];
+    let results: FxHashMap<Id, &Event> =
+        events.iter().filter_map(|e| Some((e.outcome()?.call, &**e))).collect();
+    let workers: Vec<_> =
+        workspace.corpus().workers.iter().filter(|worker| worker.session == turn.session).collect();
+    let mut steps = Vec::new();
+    for (index, event) in
+        turn.text.events.clone().zip(events).filter(|(at, _)| !turn.text.prompts.contains(at))
+    {
+        let step = match &event.kind {
+            EventKind::Prose(text) => {
+                Step::Prose { text: shown(text), is_final: turn.text.reply.contains(&index) }
+            }
+            EventKind::Call(call) => match workers.iter().find(|worker| worker.launch == index) {
+                Some(worker) => Step::Worker {
+                    key: worker.key,
+                    description: worker.description.clone(),
+                    partial: worker.partial,
+                },
+                None => call_step(workspace, event, call, results.get(&call.id).copied()),
+            },
+            EventKind::Human(message) => Step::Said {
+                form: message.form.clone(),
+                text: shown(&message.text),
+                verdict: turn
+                    .steers
+                    .iter()
+                    .find(|steer| steer.event == index)
+                    .and_then(|steer| steer.verdict),
+            },
+            EventKind::Noise(noise) if noise.wakes => {
+                Step::Machine { reason: noise.reason, excerpt: text::excerpt(&noise.text, 200) }
+            }
+            EventKind::Interrupt if turn.interrupted => Step::Interrupt,
+            EventKind::Compaction => Step::Compaction,
+            EventKind::ApiError => Step::ApiError,
+            _ => continue,
+        };
+        match (steps.last_mut(), step) {
+            (Some(Step::Calls(run)), Step::Calls(call)) => run.extend(call),
+            (Some(Step::ApiError), Step::ApiError) => {}
+            (_, step) => steps.push(step),
+        }
+    }
+    steps
+}
+
+fn call_step(workspace: &Workspace, event: &Event, call: &Call, result: Option<&Event>) -> Step {
+    let status = result.and_then(Event::outcome).map(|outcome| outcome.status.clone());
+    let summary = match &call.action {
+        Action::Plan { text } | Action::Question { text } if !text.is_empty() => {
+            return Step::Asked { text: shown(text), declined: status == Some(Status::Rejected) };
+        }
+        Action::Read { path: summary, .. }
+        | Action::Search { query: summary }
+        | Action::Shell { command: summary }
+        | Action::Worker { description: summary, .. } => summary,
+        Action::Edit { paths } => &paths.join(", "),
+        Action::Plan { .. } | Action::Question { .. } | Action::Other => "",
+    };
+    let locate = |event: &Event| (workspace.source_of(event).path.clone(), event.place);
+    let summary = text::excerpt(summary, 160);
+    let (input, output) = (locate(event), result.map(locate));
+    Step::Calls(vec![CallView { id: call.id, tool: call.tool.clone(), summary, status, input, output }])
+}
+
+pub(super) fn shown(text: &str) -> String {
+    match text::head(text, SHOWN_CHARS) {
+        whole if whole.len() == text.len() => whole.to_owned(),
+        start => format!("{start}\n\n… and {} more bytes", text::grouped((text.len() - start.len()) as u64)),
+    }
+}
+
+/// A call's full input or output, from the bytes that the page read at its place.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetToolText {
+    pub agent: Agent,
+    pub call: Id,
+    pub record: Vec<u8>,
+}
+
+impl Query for GetToolText {
+    /// `None` if the file no longer holds the call there.
+    type Answer = Option<String>;
+
+    fn answer(self, _: &mut Workspace) -> Option<String> {
+        read::tool_text(self.agent, &self.record, self.call).map(|text| shown(&text))
+    }
+}
