@@ -184,7 +184,7 @@ fn scalar_end(bytes: &[u8], at: usize) -> Result<usize, JsonError> {
 fn matches(block: &[u8], byte: u8) -> u32 {
     let half = |bytes: &[u8]| {
         let bytes: [u8; 16] = bytes[..16].try_into().expect("the slice has 16 bytes");
-        u8x16::new(bytes).simd_eq(u8x16::splat(byte)).to_bitmask()
+        u8x16::from_array(bytes).simd_eq(u8x16::splat(byte)).to_bitmask()
     };
     half(block) | half(&block[16..]) << 16
 }
