@@ -1,5 +1,7 @@
 //! An invented month of work, written as real transcript files so that it passes through every reader.
 
+pub(crate) mod script;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
