@@ -10,6 +10,7 @@ mod pick;
 mod scope;
 #[cfg(test)]
 mod tests;
+pub mod words;
 pub mod workers;
 
 pub use filter::{Dates, Filter, Window};
