@@ -22,6 +22,11 @@ need_node_packages() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+# need_component NAME CARGO_COMMAND
+need_component() {
+  cargo "$2" --version >/dev/null 2>&1 || rustup component add "$1" || missing "Rust's $1"
+}
+
 need_wasm_target() {
   [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] ||
     rustup target add wasm32-unknown-unknown ||
