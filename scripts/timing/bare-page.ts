@@ -21,7 +21,10 @@ function serve(): void {
 }
 
 const script = URL.createObjectURL(new Blob([`(${serve.toString()})()`]));
-const workers = Array.from({ length: Math.min(6, Math.max(2, navigator.hardwareConcurrency)) }, () => new Worker(script));
+const workers = Array.from(
+  { length: Math.min(6, Math.max(2, navigator.hardwareConcurrency)) },
+  () => new Worker(script),
+);
 const isTranscript = ({ name }: { name: string }): boolean => name.endsWith(".jsonl");
 
 async function read(find: () => Source[] | Promise<Source[]>): Promise<void> {

@@ -11,7 +11,11 @@ import { row } from "./report.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: "string", default: "5" }, only: { type: "string" }, ccusage: { type: "string", default: "" } },
+  options: {
+    runs: { type: "string", default: "5" },
+    only: { type: "string" },
+    ccusage: { type: "string", default: "" },
+  },
 });
 const [folder, runs, dist] = [positionals[0], Number(values.runs), process.env.DIST ?? "dist"];
 

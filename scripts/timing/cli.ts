@@ -8,7 +8,10 @@ import { median, row } from "./report.ts";
 
 export function timeCommandLine(ccusagePrefix: string, folder: string, runs: number): void {
   // Called directly, so that the time of its Node.js launcher is not counted against it.
-  const ccusage = resolve(ccusagePrefix, `node_modules/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`);
+  const ccusage = resolve(
+    ccusagePrefix,
+    `node_modules/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`,
+  );
   chmodSync(ccusage, 0o755);
   // An empty home, so that neither program can find any transcripts but these.
   const home = mkdtempSync(join(tmpdir(), "debrief-bench-"));

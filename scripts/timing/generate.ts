@@ -53,7 +53,10 @@ for (let index = 0; index < files; index++) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
   utimesSync(path, options.start, options.start);
-  for (const [what, amount] of [["bytes", text.length], ["turns", isWorker ? 0 : turns]] as const) {
+  for (const [what, amount] of [
+    ["bytes", text.length],
+    ["turns", isWorker ? 0 : turns],
+  ] as const) {
     left[what] -= amount;
     written[what] += amount;
   }

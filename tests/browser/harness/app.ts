@@ -65,6 +65,13 @@ export class App {
     return readFileSync(await (await download).path(), "utf8");
   }
 
+  /** How many turns the overview's report counts, over all dates. */
+  async turnCount(): Promise<number> {
+    await this.go("#/overview?days=all");
+    const report = await this.download(this.page.locator('[data-export="orch_ux.json"]'));
+    return (JSON.parse(report) as { overall: { turns: number } }).overall.turns;
+  }
+
   async expectStatus(status: Status): Promise<void> {
     await expect(this.page.locator("body")).toHaveAttribute("data-status", status, { timeout: 60_000 });
   }

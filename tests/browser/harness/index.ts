@@ -11,6 +11,8 @@ import type { Transcript } from "./transcript.ts";
 export { App, expect };
 export { Transcript, daysAgo, sessions } from "./transcript.ts";
 
+export const DIST = process.env.DIST ?? "dist";
+
 export type Files = Record<string, string | Buffer | Transcript>;
 
 interface TestFixtures {
@@ -26,7 +28,7 @@ export const test = base.extend<TestFixtures, { site: string }>({
   site: [
     async ({}, use) => {
       // Under a sub-path, as on a shared host.
-      const server = await serveFolder(process.env.DIST ?? "dist", "/team/debrief/");
+      const server = await serveFolder(DIST, "/team/debrief/");
       await use(server.url);
       server.close();
     },
