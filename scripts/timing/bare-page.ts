@@ -1,22 +1,15 @@
 // Runs in the browser. The yardstick: the quickest known way to read a folder's transcripts, doing nothing with them.
-// Each worker opens its share of the files, joins them in one blob, and streams that through one buffer.
-
-type Source = File | FileSystemFileHandle;
+// Each worker joins its share of the files in one blob, and streams that through one buffer.
 
 function serve(): void {
   const held: unknown[] = [];
-  onmessage = async ({ data }: MessageEvent<Source[]>) => {
-    const files = await Promise.all(data.map(async (source) => (source instanceof File ? source : source.getFile())));
+  onmessage = async ({ data: files }: MessageEvent<File[]>) => {
     const reader = new Blob(files).stream().getReader({ mode: "byob" });
     // Chromium never ends a pending read whose reader was collected.
     held.push(reader);
-    let bytes = 0;
     let result = await reader.read(new Uint8Array(2 << 20));
-    while (!result.done) {
-      bytes += result.value.length;
-      result = await reader.read(new Uint8Array(result.value.buffer));
-    }
-    postMessage(bytes);
+    while (!result.done) result = await reader.read(new Uint8Array(result.value.buffer));
+    postMessage("done");
   };
 }
 
@@ -27,20 +20,20 @@ const workers = Array.from(
 );
 const isTranscript = ({ name }: { name: string }): boolean => name.endsWith(".jsonl");
 
-async function read(find: () => Source[] | Promise<Source[]>): Promise<void> {
+async function read(find: () => File[] | Promise<File[]>): Promise<void> {
   performance.mark("intake");
-  const sources = await find();
+  const files = await find();
   const shares = workers.map((worker, index) => {
-    worker.postMessage(sources.filter((_, position) => position % workers.length === index));
-    return new Promise<number>((resolve) => (worker.onmessage = ({ data }: MessageEvent<number>) => resolve(data)));
+    worker.postMessage(files.filter((_, position) => position % workers.length === index));
+    return new Promise((resolve) => (worker.onmessage = resolve));
   });
-  const bytes = (await Promise.all(shares)).reduce((sum, share) => sum + share);
+  await Promise.all(shares);
   performance.mark("ready");
-  Object.assign(document.body.dataset, { status: "ready", bytes, files: sources.length });
+  document.body.dataset.status = "ready";
 }
 
-async function walk(handle: FileSystemHandle): Promise<Source[]> {
-  if (handle instanceof FileSystemFileHandle) return isTranscript(handle) ? [handle] : [];
+async function walk(handle: FileSystemHandle): Promise<File[]> {
+  if (handle instanceof FileSystemFileHandle) return isTranscript(handle) ? [await handle.getFile()] : [];
   const children = [];
   for await (const child of (handle as FileSystemDirectoryHandle).values()) children.push(walk(child));
   return (await Promise.all(children)).flat();

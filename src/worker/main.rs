@@ -3,6 +3,7 @@
 mod corpus;
 mod protocol;
 mod reader;
+mod rehearsal;
 mod stream;
 
 use wasm_bindgen::prelude::*;
@@ -20,6 +21,7 @@ fn obey(event: MessageEvent) {
     let (order, attached) = protocol::unpack(&event);
     match order {
         Order::StartReader => reader::start(attached.get(0).unchecked_into()),
+        Order::Rehearse => rehearsal::run(),
         Order::Read { batch, paths, unread } => {
             wasm_bindgen_futures::spawn_local(reader::read(batch, paths, attached, unread));
         }

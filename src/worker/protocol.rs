@@ -14,6 +14,8 @@ use web_sys::{DomException, MessageEvent};
 pub enum Order {
     /// Become a reader, and deliver through the attached port.
     StartReader,
+    /// Run through the engine once, so that the browser has compiled it before the first drop.
+    Rehearse,
     /// Read the attached files, one for each path.
     Read { batch: Batch, paths: Vec<String>, unread: Vec<(String, Fate)> },
     /// Become the corpus worker.

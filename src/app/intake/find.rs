@@ -1,6 +1,7 @@
 //! Finds the files in a drop or a picker's list, and hands each to the run as soon as it is found.
 //!
-//! Getting a `File` costs as much as reading it, so names are judged first and reading starts meanwhile.
+//! Getting a `File` costs much of what reading it does, so names are judged first and reading starts meanwhile.
+//! It is done on the page's thread: the calls are asynchronous, and slower from a worker.
 
 use debrief::read::{Fate, is_pruned, reason_to_skip};
 use futures::future::LocalBoxFuture;
