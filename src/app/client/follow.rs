@@ -11,6 +11,9 @@ use web_sys::MessageChannel;
 
 use super::{corpus, startup};
 
+/// Takes an encoded answer.
+type Show = Box<dyn Fn(&[u8])>;
+
 thread_local! {
     static REVISION: ArcRwSignal<u32> = ArcRwSignal::new(0);
     /// How many views wait for an answer.
@@ -22,17 +25,12 @@ pub fn refresh() {
     REVISION.with(|revision| *revision.write() += 1);
 }
 
-/// Reactive. It changes whenever the workspace may have.
-pub fn revision() -> u32 {
-    REVISION.with(Get::get)
-}
-
 /// Not generic, so that its code is in the page once and not once for each query.
-pub fn follow(query: Box<dyn Fn() -> Vec<u8>>, show: Box<dyn Fn(&[u8])>) {
+pub fn follow(query: Box<dyn Fn() -> Vec<u8>>, show: Show) {
     let view =
         Rc::new(View { wanted: RefCell::default(), busy: Cell::new(false), shown: RefCell::default(), show });
     Effect::new(move |asked: Option<Option<(Vec<u8>, u32)>>| {
-        let wanted = startup::is_finished().then(|| (query(), revision()))?;
+        let wanted = startup::is_finished().then(|| (query(), REVISION.with(Get::get)))?;
         if asked.flatten().as_ref() != Some(&wanted) {
             view.wanted.replace(Some(wanted.0.clone()));
             if !view.busy.replace(true) {
@@ -49,7 +47,7 @@ struct View {
     wanted: RefCell<Option<Vec<u8>>>,
     busy: Cell<bool>,
     shown: RefCell<Option<Vec<u8>>>,
-    show: Box<dyn Fn(&[u8])>,
+    show: Show,
 }
 
 impl View {
