@@ -1,1 +1,24 @@
-fn main() {}
+//! The page. It asks the corpus worker small questions, and draws the answers.
+
+mod charts;
+mod client;
+mod components;
+mod download;
+mod format;
+mod intake;
+mod pages;
+mod route;
+mod settings;
+mod shell;
+mod storage;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(|| {
+        client::provide();
+        intake::provide();
+        settings::restore();
+        route::follow();
+        shell::Shell()
+    });
+}

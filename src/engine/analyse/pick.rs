@@ -20,6 +20,8 @@ pub enum Test {
     /// The denominator of the pushback rate.
     Answered,
     PushedBack,
+    /// Rejected or interrupted.
+    Stopped,
     /// See [`Turn::mark`].
     Mark(Mark),
     /// See [`Turn::next`].
@@ -61,6 +63,7 @@ impl Pick {
             turns.retain(|turn| match test {
                 Test::Answered => turn.pushback().is_some(),
                 Test::PushedBack => turn.mark().is_pushback(),
+                Test::Stopped => turn.rejected || turn.interrupted,
                 Test::Mark(mark) => turn.mark() == *mark,
                 Test::Next(mark) => turn.next() == *mark,
                 Test::DeclinedOnly => turn.declined_only,

@@ -41,6 +41,20 @@ pub enum Theme {
     Other,
 }
 
+impl Theme {
+    pub const ALL: [Self; 9] = [
+        Self::Visible,
+        Self::Length,
+        Self::Misread,
+        Self::Ignored,
+        Self::Overreach,
+        Self::Incomplete,
+        Self::Doubt,
+        Self::Tweak,
+        Self::Other,
+    ];
+}
+
 /// Who decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

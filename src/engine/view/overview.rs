@@ -8,6 +8,7 @@ use crate::analyse::calibration::Calibration;
 use crate::analyse::nudges::{Nudge, nudges};
 use crate::analyse::overall::Overall;
 use crate::analyse::{Dates, Filter, Window};
+use crate::corpus::Mark;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
 
@@ -19,6 +20,8 @@ pub struct Overview {
     pub window: Window,
     pub sessions: usize,
     pub overall: Overall,
+    /// How many turns have each of [`Mark::ALL`]. Unlike `overall`, it counts a correcting steer.
+    pub marks: [usize; 6],
     /// The period just before this one, and its pushback. All dates have none.
     pub previous: Option<(Dates, Rate)>,
     pub calibration: Calibration,
@@ -47,6 +50,7 @@ impl Query for GetOverview {
             window: scope.window,
             sessions: scope.by_session().len(),
             overall: Overall::of(&scope.turns),
+            marks: Mark::ALL.map(|mark| scope.turns.iter().filter(|turn| turn.mark() == mark).count()),
             previous: scope.window.previous().map(pushback_in),
             nudges,
             dismissed,

@@ -17,6 +17,8 @@ pub struct SettingsView {
     pub detector: DetectorSettings,
     /// The phrase rules as they are shipped.
     pub default_rules: Vec<PhraseRule>,
+    /// How many settings differ from their defaults. A list of rules is one.
+    pub changed: usize,
     /// What an export holds.
     pub json: String,
 }
@@ -26,8 +28,16 @@ impl Query for GetSettings {
 
     fn answer(self, workspace: &mut Workspace) -> SettingsView {
         let settings = workspace.settings();
+        let (fields, detector, usual) = (settings.fields(), &settings.detector, DetectorSettings::default());
+        let differences = fields.iter().map(|field| field.value != field.default).chain([
+            detector.classifier != usual.classifier,
+            detector.short_question_words != usual.short_question_words,
+            detector.built_in_rules.is_some(),
+            !detector.own_rules.is_empty(),
+        ]);
         SettingsView {
-            fields: settings.fields(),
+            changed: differences.filter(|&differs| differs).count(),
+            fields,
             detector: settings.detector.clone(),
             default_rules: PhraseRule::built_in(),
             json: settings.to_json(),

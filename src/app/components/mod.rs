@@ -1,0 +1,25 @@
+//! The kit that pages are built from. Its styles, and the layout classes, are in `style/`.
+
+mod dialog;
+mod field;
+mod figure;
+mod keys;
+mod layout;
+mod markdown;
+mod states;
+mod table;
+mod toast;
+mod transfer;
+mod turns;
+
+pub use dialog::{ConfirmButton, Dialog};
+pub use field::{Control, Field, SearchBox, options};
+pub use figure::{Figure, Opens};
+pub use keys::{ShortcutList, shortcut};
+pub use layout::{Fold, PageHeader, Section, Tabs};
+pub use markdown::Markdown;
+pub use states::{Chip, Empty, Loading, MarkChip, Mood, NotRecorded, Note, answered, recorded};
+pub use table::{Column, Pager, Sort, Table, use_offset};
+pub use toast::{Toast, toast};
+pub use transfer::{Contents, CopyButton, ExportButton, ImportButton};
+pub use turns::{Behind, NoTurns, TurnsDrawer};

@@ -1,0 +1,129 @@
+//! Buttons that move text out of the page or into it: copy, export and import.
+
+use debrief::view::Query;
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use leptos::html::Input;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+use super::{Dialog, toast};
+use crate::client::{self, Failure};
+use crate::{download, format};
+
+const LARGEST_IMPORT: u64 = 256_000_000;
+
+#[component]
+pub fn CopyButton(
+    #[prop(into)] text: Signal<String>,
+    #[prop(default = "Copy")] label: &'static str,
+) -> impl IntoView {
+    let copy = move |_| {
+        let text = text.get_untracked();
+        spawn_local(
+            async move { download::copy(&text).await.map_or_else(client::report, |()| toast("Copied")) },
+        );
+    };
+    view! { <button class="button" on:click=copy>{label}</button> }
+}
+
+/// Makes a file's text when the person asks for it.
+#[derive(Clone, Copy)]
+pub struct Contents(pub Callback<(), LocalBoxFuture<'static, Result<String, Failure>>>);
+
+impl Contents {
+    pub fn from_query<Q: Query<Answer = String> + 'static>(
+        query: impl Fn() -> Q + Send + Sync + 'static,
+    ) -> Self {
+        Self(Callback::new(move |()| client::ask(query()).boxed_local()))
+    }
+
+    pub fn from_text(text: impl Fn() -> String + Send + Sync + 'static) -> Self {
+        Self(Callback::new(move |()| futures::future::ok(text()).boxed_local()))
+    }
+}
+
+#[component]
+pub fn ExportButton(
+    /// The name of the file.
+    name: &'static str,
+    label: &'static str,
+    contents: Contents,
+    /// The file holds the person's or the agent's words, so the button first says so.
+    #[prop(optional)]
+    holds_text: bool,
+    #[prop(default = "button")] class: &'static str,
+) -> impl IntoView {
+    let asking = RwSignal::new(false);
+    let save = move || {
+        let text = untrack(|| contents.0.run(()));
+        asking.set(false);
+        spawn_local(async move {
+            let saved =
+                text.await.map(|text| download::save(name, "application/octet-stream", text.as_bytes()));
+            saved.unwrap_or_else(client::report);
+        });
+    };
+    let confirmation = move || {
+        view! {
+            <Dialog title=format!("Save {name}?") open=asking>
+                <p>
+                    "This file holds private text from your transcripts. Secrets that Debrief recognises are masked, "
+                    "but read it before you share it."
+                </p>
+                <div class="row">
+                    <button class="button primary" data-confirm="" on:click=move |_| save()>"Save the file"</button>
+                    <button class="button" on:click=move |_| asking.set(false)>"Cancel"</button>
+                </div>
+            </Dialog>
+        }
+    };
+    view! {
+        <button
+            class=class
+            data-export=name
+            title=format!("Save {name}")
+            on:click=move |_| if holds_text { asking.set(true) } else { save() }
+        >
+            {label}
+        </button>
+        {holds_text.then(confirmation)}
+    }
+}
+
+#[component]
+pub fn ImportButton(
+    label: &'static str,
+    /// The endings that the file dialog offers, such as ".json,.jsonl".
+    accept: &'static str,
+    /// Called with the file's name and its text.
+    #[prop(into)]
+    on_text: Callback<(String, String)>,
+) -> impl IntoView {
+    let picker = NodeRef::<Input>::new();
+    let picked = move |_| {
+        let Some(input) = picker.get() else { return };
+        let Some(file) = input.files().and_then(|files| files.get(0)).map(gloo_file::File::from) else {
+            return;
+        };
+        // Otherwise picking the same file again fires no event.
+        input.set_value("");
+        spawn_local(async move {
+            match read(&file).await {
+                Ok(text) => on_text.try_run((file.name(), text)).unwrap_or_default(),
+                Err(cause) => client::report(Failure(format!("{} {cause}.", file.name()))),
+            }
+        });
+    };
+    view! {
+        <button class="button" on:click=move |_| picker.get().iter().for_each(|input| input.click())>{label}</button>
+        <input node_ref=picker type="file" accept=accept data-import=label hidden on:change=picked />
+    }
+}
+
+async fn read(file: &gloo_file::File) -> Result<String, String> {
+    if file.size() > LARGEST_IMPORT {
+        return Err(format!("is larger than the {} that can be imported", format::bytes(LARGEST_IMPORT)));
+    }
+    gloo_file::futures::read_as_text(file).await.map_err(|error| format!("could not be read: {error}"))
+}

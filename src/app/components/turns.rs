@@ -1,0 +1,125 @@
+//! The turns behind a number, in a drawer that any page can open.
+
+use debrief::analyse::{Dates, Filter, Pick};
+use debrief::view::Slice;
+use debrief::view::turns::{ListTurns, TurnRow};
+use leptos::prelude::*;
+
+use super::{Dialog, Empty, MarkChip, Pager, answered};
+use crate::client::use_answer;
+use crate::{format, route};
+
+const PAGE: usize = 25;
+
+thread_local! {
+    static OPENED: ArcRwSignal<Option<Behind>> = ArcRwSignal::new(None);
+}
+
+/// Some turns, and what to call them.
+#[derive(Clone)]
+pub struct Behind {
+    title: String,
+    pick: Pick,
+    filter: Option<Filter>,
+}
+
+impl Behind {
+    /// Picks from the turns that the filter bar selects.
+    pub fn new(title: impl Into<String>, pick: impl Into<Pick>) -> Self {
+        Self { title: title.into(), pick: pick.into(), filter: None }
+    }
+
+    /// Picks from the turns that `filter` selects instead.
+    pub fn within(self, filter: Filter) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    pub fn open(&self) {
+        OPENED.with(|opened| opened.set(Some(self.clone())));
+    }
+}
+
+#[component]
+pub fn TurnsDrawer() -> impl IntoView {
+    let opened = RwSignal::from(OPENED.with(Clone::clone));
+    let open = RwSignal::new(false);
+    Effect::new(move || open.set(opened.read().is_some()));
+    window_event_listener(leptos::ev::hashchange, move |_| open.set(false));
+    let title = Signal::derive(move || opened.get().map(|behind| behind.title).unwrap_or_default());
+    view! {
+        <Dialog title open class="drawer">
+            {opened.get().map(turn_list)}
+        </Dialog>
+    }
+}
+
+fn turn_list(Behind { pick, filter, .. }: Behind) -> AnyView {
+    let offset = RwSignal::new(0);
+    let turns = use_answer(move || ListTurns {
+        filter: filter.clone().unwrap_or_else(route::filter),
+        pick: pick.clone(),
+        slice: Slice { offset: offset.get(), limit: PAGE },
+    });
+    let list = answered(turns, |turns| {
+        let order = if turns.total > 1 { ", newest first" } else { "" };
+        view! {
+            <p class="muted small">{format::counted(turns.total, "turn")}{order}</p>
+            <ol class="list">{turns.rows.iter().map(turn_row).collect_view()}</ol>
+        }
+    });
+    let total = Signal::derive(move || turns.get().map_or(0, |turns| turns.total));
+    view! { <div>{list} <Pager offset total size=PAGE /></div> }.into_any()
+}
+
+fn turn_row(turn: &TurnRow) -> AnyView {
+    let said = |who, class, text: &str| {
+        (!text.is_empty()).then(
+            || view! { <p class="said"><span>{who}</span><span class=class>{text.to_owned()}</span></p> },
+        )
+    };
+    let (session, id) = (turn.session, turn.id);
+    view! {
+        <li>
+            <a class="turn-row" href=move || route::reader(session, Some(id))>
+                <div class="turn-row-head">
+                    <b class="clip">{turn.session_name.clone()}</b>
+                    <MarkChip mark=turn.mark theme=turn.theme />
+                </div>
+                {said("You", "clamp", &turn.prompt)}
+                {said("Agent", "clamp muted", &turn.reply)}
+                {said("You", "clamp", turn.reaction.as_deref().unwrap_or_default())}
+                <p class="facts">
+                    <span>{turn.project.clone()}", turn "{turn.number}</span>
+                    {turn.at.map(|at| view! { <span>{format::moment(at)}</span> })}
+                    <span>{format::counted(turn.tool_calls as usize, "tool call")}</span>
+                    <span>{format::counted(turn.reply_words as usize, "word")}</span>
+                </p>
+            </a>
+        </li>
+    }
+    .into_any()
+}
+
+/// What a page shows when the filter selects no turn.
+#[component]
+pub fn NoTurns() -> impl IntoView {
+    let everything = || Filter::from(Dates::All);
+    let is_unfiltered = move || [Filter::default(), everything()].contains(&route::filter());
+    move || {
+        if is_unfiltered() {
+            return view! {
+                <Empty title="No turns in these files">
+                    <p>"A turn starts with a prompt that you typed, and these files hold none."</p>
+                    <a class="button" href=route::Route::Sources.href("")>"See what was read"</a>
+                </Empty>
+            }
+            .into_any();
+        }
+        view! {
+            <Empty title="No turns match the filter">
+                <button class="button" on:click=move |_| route::set_filter(everything())>"Show everything"</button>
+            </Empty>
+        }
+        .into_any()
+    }
+}

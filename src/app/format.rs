@@ -1,0 +1,108 @@
+//! Numbers, times and names as the page writes them.
+
+use debrief::analyse::Dates;
+use debrief::classify::Theme;
+use debrief::day::Day;
+use debrief::event::Millis;
+pub use debrief::text::{counted, grouped};
+use js_sys::Date;
+
+const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/// "12,345".
+pub fn count(number: usize) -> String {
+    grouped(number as u64)
+}
+
+/// "950", "1.5k", "84k", "2.1M".
+pub fn compact(number: u64) -> String {
+    scaled(number, ["", "k", "M", "B"])
+}
+
+pub fn bytes(size: u64) -> String {
+    scaled(size, [" B", " kB", " MB", " GB"])
+}
+
+fn scaled(number: u64, units: [&str; 4]) -> String {
+    let (mut value, mut unit) = (number as f64, 0);
+    while value >= 999.5 && unit + 1 < units.len() {
+        (value, unit) = (value / 1000.0, unit + 1);
+    }
+    format!("{}{}", rounded(value), units[unit])
+}
+
+/// One decimal below ten, and none from there.
+fn rounded(value: f64) -> f64 {
+    if value < 10.0 { (value * 10.0).round() / 10.0 } else { value.round() }
+}
+
+/// A fraction as "31%". Something is never rounded to nothing.
+pub fn percent(share: f64) -> String {
+    if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", (share * 100.0).round()) }
+}
+
+/// "40 s", "3.5 min", "2.1 h".
+pub fn minutes(minutes: f64) -> String {
+    match minutes {
+        ..1.0 => format!("{:.0} s", minutes * 60.0),
+        ..90.0 => format!("{} min", rounded(minutes)),
+        _ => format!("{} h", rounded(minutes / 60.0)),
+    }
+}
+
+/// "3 Mar", with the year unless it is this one.
+pub fn day(day: Day) -> String {
+    let year = day.date().year();
+    let this_year = Date::new_0().get_full_year() as i16;
+    if year == this_year { short_day(day) } else { format!("{} {year}", short_day(day)) }
+}
+
+/// "3 Mar".
+pub fn short_day(day: Day) -> String {
+    let date = day.date();
+    format!("{} {}", date.day(), MONTHS[date.month() as usize - 1])
+}
+
+/// "3 Mar", or "3 Mar to 9 Mar".
+pub fn days(first: Day, last: Day) -> String {
+    match first.date().year() == last.date().year() {
+        _ if first == last => day(first),
+        true => format!("{} to {}", short_day(first), day(last)),
+        false => format!("{} to {}", day(first), day(last)),
+    }
+}
+
+/// "3 Mar, 14:05", in the person's time zone.
+pub fn moment(at: Millis) -> String {
+    const MINUTES_A_DAY: i64 = 24 * 60;
+    let local = at.div_euclid(60_000) - Date::new(&(at as f64).into()).get_timezone_offset() as i64;
+    let minute = local.rem_euclid(MINUTES_A_DAY);
+    format!("{}, {:02}:{:02}", day(Day(local.div_euclid(MINUTES_A_DAY) as i32)), minute / 60, minute % 60)
+}
+
+/// Words that follow "you pushed back", such as "in the last 7 days".
+pub fn period(dates: Dates) -> String {
+    match dates {
+        Dates::Auto | Dates::All => "over all dates".to_owned(),
+        Dates::Last(1) => "today".to_owned(),
+        Dates::Last(days) => format!("in the last {days} days"),
+        Dates::Between(first, last) if first == last => format!("on {}", day(first)),
+        Dates::Between(first, last) => format!("from {}", days(first, last)),
+    }
+}
+
+/// What a correction is about, in the words of the page.
+pub fn theme(theme: Theme) -> &'static str {
+    match theme {
+        Theme::Visible => "not working",
+        Theme::Length => "too long",
+        Theme::Misread => "misunderstood",
+        Theme::Ignored => "instruction ignored",
+        Theme::Overreach => "did too much",
+        Theme::Incomplete => "unfinished",
+        Theme::Doubt => "claim doubted",
+        Theme::Tweak => "adjustment",
+        Theme::Other => "other",
+    }
+}

@@ -1,0 +1,45 @@
+//! One turn in the reader: its header, the prompt, and what followed.
+
+use debrief::event::Agent;
+use debrief::view::session::TurnView;
+use leptos::prelude::*;
+
+use super::cursor::Cursor;
+use super::steps::{step, typed};
+use crate::components::MarkChip;
+use crate::format::{self, counted};
+
+pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
+    let (id, name) = (turn.id, format!("Turn {}", turn.number));
+    let facts = [
+        turn.at.map(format::moment),
+        turn.model.clone(),
+        turn.minutes.map(format::minutes),
+        (turn.reply_words > 0).then(|| counted(turn.reply_words as usize, "word")),
+    ];
+    let actions = actions(&turn);
+    view! {
+        <article
+            class="turn"
+            id=format!("turn-{id}")
+            tabindex="-1"
+            aria-label=name.clone()
+            aria-current=move || cursor.is_at(id).then_some("true")
+        >
+            <header class="row">
+                <h2><a href=move || cursor.href(id)>{name.clone()}</a></h2>
+                <p class="facts">{facts.into_iter().flatten().map(|fact| view! { <span>{fact}</span> }).collect_view()}</p>
+                <div class="row push turn-actions">{actions}</div>
+            </header>
+            <div class="prompt">{typed(turn.prompt)}</div>
+            {turn.steps.into_iter().map(|each| step(each, agent)).collect_view()}
+        </article>
+    }
+    .into_any()
+}
+
+/// The right side of the header: how the turn ended, and what can be done with it.
+fn actions(turn: &TurnView) -> Vec<AnyView> {
+    let theme = turn.reaction.and_then(|verdict| verdict.theme);
+    vec![view! { <MarkChip mark=turn.mark theme /> }.into_any()]
+}

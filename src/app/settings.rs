@@ -1,0 +1,30 @@
+//! Keeps the engine's settings and the stored copy in step, in this tab and in others.
+
+use debrief::view::settings::ChangeSettings;
+use wasm_bindgen_futures::spawn_local;
+
+use crate::client::{self, Failure};
+use crate::storage;
+
+const KEY: &str = "settings";
+
+/// Gives the engine the stored settings, now and whenever they or the engine are replaced.
+pub fn restore() {
+    client::on_start(load);
+    storage::on_change(KEY, || spawn_local(load()));
+}
+
+async fn load() {
+    // With no storage there is nothing to restore. A change that cannot be saved says so.
+    let Ok(stored) = storage::get(KEY).await else { return };
+    if let Ok(Err(cause)) = client::tell(stored.map_or(ChangeSettings::Reset, ChangeSettings::Load)).await {
+        client::report(Failure(format!("The defaults are in use, since the saved settings file {cause}.")));
+    }
+}
+
+/// Applies and saves a change. The error is the engine's reason for refusing it.
+pub async fn change(change: ChangeSettings) -> Result<(), String> {
+    let json = client::tell(change).await.map_err(|failure| failure.0)??;
+    storage::put(KEY, &json).await.unwrap_or_else(client::report);
+    Ok(())
+}
