@@ -54,3 +54,15 @@ pub fn all_dates() -> Filter {
 pub fn words(count: usize) -> String {
     vec!["word"; count].join(" ")
 }
+
+/// Property tests run the same cases every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2026);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// The opening words of each turn, oldest first.
+pub fn prompts(workspace: &Workspace) -> Vec<String> {
+    let corpus = workspace.corpus();
+    corpus.oldest_first().map(|turn| corpus.prompt_as_shown(turn)).collect()
+}

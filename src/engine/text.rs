@@ -8,7 +8,7 @@ pub fn count_words(text: &str) -> u32 {
     count.total()
 }
 
-/// A reply's words outside fenced code, and inside it.
+/// A reply's words outside fenced code, and inside it. A fence's language counts as code.
 pub fn count_prose_and_code(text: &str) -> (u32, u32) {
     let (mut prose, mut code) = (WordCount::default(), 0);
     for (line, fenced) in lines_by_fence(text) {
@@ -21,10 +21,10 @@ pub fn count_prose_and_code(text: &str) -> (u32, u32) {
     (prose.total(), code)
 }
 
-/// Each line but the fences themselves, with whether it lies inside fenced code.
+/// Each line, with whether it lies inside fenced code. Of a fence itself, only its language is given.
 pub fn lines_by_fence(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let mut open_fence = 0;
-    text.lines().filter_map(move |line| {
+    text.lines().map(move |line| {
         let after_ticks = line.trim().trim_start_matches('`');
         let ticks = line.trim().len() - after_ticks.len();
         if open_fence == 0 && ticks >= 3 && !after_ticks.contains('`') {
@@ -32,9 +32,9 @@ pub fn lines_by_fence(text: &str) -> impl Iterator<Item = (&str, bool)> {
         } else if open_fence > 0 && ticks >= open_fence && after_ticks.is_empty() {
             open_fence = 0;
         } else {
-            return Some((line, open_fence > 0));
+            return (line, open_fence > 0);
         }
-        None
+        (after_ticks, true)
     })
 }
 
@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn fenced_code_is_counted_apart() {
-        assert_eq!(count_prose_and_code("Run this:\n```sh\nmake all\n```\nThen wait."), (4, 2));
+        assert_eq!(count_prose_and_code("Run this:\n```sh\nmake all\n```\nThen wait."), (4, 3));
         assert_eq!(count_prose_and_code("````\n```\nx\n```\n````\nout"), (1, 3));
     }
 

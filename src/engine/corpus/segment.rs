@@ -63,9 +63,11 @@ pub(super) fn opens_turn(events: &[SharedEvent], index: usize) -> bool {
     if !events[index].message().is_some_and(|message| matches!(message.form, Form::Command(_))) {
         return may_open_turn(&events[index]);
     }
-    let decisive =
-        events[index + 1..].iter().find(|event| is_work(event) || wakes(event) || may_open_turn(event));
-    decisive.is_some_and(|event| is_work(event))
+    let shows_work = |event: &Event| is_work(event) || event.kind == EventKind::Interrupt;
+    let mut later = events[index + 1..].iter();
+    later
+        .find(|event| shows_work(event) || wakes(event) || may_open_turn(event))
+        .is_some_and(|event| shows_work(event))
 }
 
 fn is_work(event: &Event) -> bool {
@@ -148,9 +150,10 @@ fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
 
 /// From the prompt to the last thing that the agent did, less any gap longer than `idle`.
 fn active_minutes(answer: &[SharedEvent], idle: Millis) -> Option<f64> {
-    let is_activity =
-        |event: &&SharedEvent| is_work(event) || event.outcome().is_some() || may_open_turn(event);
-    let mut times = answer.iter().filter(is_activity).filter_map(|event| event.at);
+    let is_agents =
+        |event: &&SharedEvent| is_work(event) || event.outcome().is_some() || event.response().is_some();
+    let mut times =
+        answer.first().into_iter().chain(answer.iter().filter(is_agents)).filter_map(|event| event.at);
     let (mut latest, mut active) = (times.next()?, 0);
     for at in times {
         if (0..=idle).contains(&(at - latest)) {

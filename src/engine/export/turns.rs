@@ -85,3 +85,22 @@ fn disarm(cell: &mut String) {
         cell.insert(0, '\'');
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::export::Export;
+    use crate::testing::{all_dates, empty, play};
+
+    #[test]
+    fn a_prompt_stays_text_in_a_spreadsheet() {
+        let table = Export::TurnsCsv.write(&play("you =SUM(1,\"2\")\nsay @done"), &all_dates());
+        let row = csv::Reader::from_reader(table.as_bytes()).records().next().unwrap().unwrap();
+        assert_eq!((&row[9], &row[10]), ("'=SUM(1,\"2\")", "'@done"));
+    }
+
+    #[test]
+    fn a_table_of_no_turns_keeps_its_header() {
+        let table = Export::TurnsCsv.write(&empty(), &all_dates());
+        assert!(table.starts_with("\u{feff}ts,sid,") && table.lines().count() == 1, "{table}");
+    }
+}

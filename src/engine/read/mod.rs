@@ -4,6 +4,8 @@
 
 mod agent;
 mod claude;
+#[cfg(test)]
+mod damage_tests;
 mod detect;
 mod format;
 pub mod json;

@@ -1,11 +1,99 @@
-//! An invented month of work, written as real transcript files so that it passes through every reader.
+//! An invented month of work, written out as transcript files so that it passes through a real reader.
+//!
+//! `data/sample.txt` holds the sessions, in the language of [`script`] and with these additions:
+//!
+//! | Line | Stands for |
+//! |---|---|
+//! | `# DAYS-AGO HOUR PROJECT MODEL TITLE` | the start of a session |
+//! | `mend PATH`, `mend-and-test PATH` | a read and an edit, with or without a run of the tests |
+//! | `explore COUNT` | that many searches and reads |
+//! | `ship` | a turn that commits the work |
 
 pub(crate) mod script;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-/// Each file's path and bytes.
-pub fn files(_now: Timestamp, _zone: &TimeZone) -> Vec<(String, Vec<u8>)> {
-    Vec::new()
+use crate::day::Day;
+use crate::event::Millis;
+use crate::id::Id;
+use script::Script;
+
+const SESSIONS: &str = include_str!("../../../data/sample.txt");
+const HOUR: Millis = 3_600_000;
+
+const SHIP_PROMPTS: &[&str] = &["commit it", "looks good, commit", "ok, push it", "great, commit and push", "ship it"];
+const FOLDERS: &[&str] = &["src", "src/lib", "src/shared", "tests"];
+const NAMES: &[&str] = &["index", "config", "types", "client", "schema", "errors", "format"];
+
+/// Each file's path and bytes. The last sessions fall just before `now`.
+pub fn files(now: Timestamp, zone: &TimeZone) -> Vec<(String, Vec<u8>)> {
+    let now = now.as_millisecond();
+    let midnight = |days_ago: i32| {
+        let date = (Day::of(now, zone) + -days_ago).date();
+        date.to_zoned(zone.clone()).map_or(now, |start| start.timestamp().as_millisecond())
+    };
+    let session = |text: &str| {
+        let (heading, lines) = text.split_once('\n')?;
+        let [days_ago, hour, project, model, title] = heading.splitn(5, ' ').collect::<Vec<_>>()[..] else { return None };
+        let seed = Id::of(title);
+        let minutes = (seed.0 % 50) as Millis * 60_000;
+        let start = midnight(days_ago.parse().ok()?) + hour.parse::<Millis>().ok()? * HOUR + minutes;
+        let mut script = Script::new(&seed.to_string(), &format!("/home/robin/{project}"), start.min(now - HOUR));
+        script.pace = 7_000;
+        script.play(&format!("model claude-{model}\nraw {}", serde_json::json!({"type": "ai-title", "aiTitle": title})));
+        for (number, line) in (0..).zip(lines.lines()) {
+            script.play(&expanded(line, seed.nth(number).0 as u32 as usize));
+        }
+        Some((format!("sample/{project}/{seed}.jsonl"), script.jsonl().as_bytes().to_vec()))
+    };
+    SESSIONS.split("\n# ").skip(1).map(|text| session(text).expect("each session has a whole heading")).collect()
+}
+
+/// `chance` is any number, and gives the variety.
+fn expanded(line: &str, chance: usize) -> String {
+    let (verb, rest) = line.split_once(' ').unwrap_or((line, ""));
+    match verb {
+        "you" | "command" => format!("wait {}\n{line}", 30 + chance % 200),
+        "mend" => format!("read {rest}\nedit {rest}"),
+        "mend-and-test" => {
+            let tests = if rest.ends_with(".py") { "pytest -q" } else { "pnpm test" };
+            format!("read {rest}\nedit {rest}\nrun {tests}")
+        }
+        "explore" => {
+            let step = |n: usize| {
+                let (folder, name) = (FOLDERS[(chance + n) % FOLDERS.len()], NAMES[(chance + n) % NAMES.len()]);
+                if n.is_multiple_of(3) { format!("grep {name}\n") } else { format!("read {folder}/{name}.ts\n") }
+            };
+            (0..rest.parse().expect("a number follows")).map(step).collect()
+        }
+        "ship" => format!(
+            "wait 90\nyou {}\nrun git status --short\nrun git commit -a\nsay Committed as `{:07x}`, and the branch is up to date.",
+            SHIP_PROMPTS[chance % SHIP_PROMPTS.len()],
+            chance % 0xfff_ffff,
+        ),
+        _ => line.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::analyse::{Dates, Filter};
+    use crate::corpus::Mark;
+    use crate::testing::{all_dates, empty};
+    use crate::view::Query;
+    use crate::view::load::LoadSample;
+    use crate::view::overview::GetOverview;
+
+    #[test]
+    fn the_sample_fills_the_overview() {
+        let mut workspace = empty();
+        LoadSample.answer(&mut workspace);
+        assert!(workspace.sources().all(|source| source.complaint().is_none() && source.unknown.is_empty()));
+        let month = workspace.scope(&all_dates());
+        assert!(Mark::ALL.iter().all(|&mark| month.turns.iter().any(|turn| turn.mark() == mark)));
+        let week = GetOverview(Filter::default()).answer(&mut workspace);
+        assert_eq!(week.window.dates, Dates::Last(7));
+        assert!(week.nudges.len() >= 3, "{:?}", week.nudges);
+    }
 }

@@ -4,6 +4,8 @@
 //! Lookups never fail: a missing key, or a value of another shape, reads as absent.
 
 mod scan;
+#[cfg(test)]
+mod tests;
 mod unescape;
 
 use std::borrow::Cow;

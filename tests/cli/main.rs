@@ -1,0 +1,4 @@
+//! The command line, run as a person would run it.
+
+mod scan;
+mod support;
