@@ -58,5 +58,9 @@ fn settings_are_applied_or_refused_by_name() {
     scratch.write("good.json", "\u{feff}{\"window_days\": 30}\r\n").write("bad.json", "{\"tolerance\": 7}");
     scratch.run("scan --root .claude --config good.json --out out");
     assert_eq!(scratch.json("out/orch_ux.json")["window_days"], 30);
-    assert!(scratch.error("scan --root .claude --config bad.json --out out").contains("bad.json gives tolerance as 7"));
+    assert!(
+        scratch
+            .error("scan --root .claude --config bad.json --out out")
+            .contains("bad.json gives tolerance as 7")
+    );
 }

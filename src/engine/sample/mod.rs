@@ -22,7 +22,8 @@ use script::Script;
 const SESSIONS: &str = include_str!("../../../data/sample.txt");
 const HOUR: Millis = 3_600_000;
 
-const SHIP_PROMPTS: &[&str] = &["commit it", "looks good, commit", "ok, push it", "great, commit and push", "ship it"];
+const SHIP_PROMPTS: &[&str] =
+    &["commit it", "looks good, commit", "ok, push it", "great, commit and push", "ship it"];
 const FOLDERS: &[&str] = &["src", "src/lib", "src/shared", "tests"];
 const NAMES: &[&str] = &["index", "config", "types", "client", "schema", "errors", "format"];
 
@@ -31,23 +32,33 @@ pub fn files(now: Timestamp, zone: &TimeZone) -> Vec<(String, Vec<u8>)> {
     let now = now.as_millisecond();
     let midnight = |days_ago: i32| {
         let date = (Day::of(now, zone) + -days_ago).date();
-        date.to_zoned(zone.clone()).map_or(now, |start| start.timestamp().as_millisecond())
+        zone.to_timestamp(date.into()).map_or(now, Timestamp::as_millisecond)
     };
     let session = |text: &str| {
         let (heading, lines) = text.split_once('\n')?;
-        let [days_ago, hour, project, model, title] = heading.splitn(5, ' ').collect::<Vec<_>>()[..] else { return None };
+        let [days_ago, hour, project, model, title] = heading.splitn(5, ' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
         let seed = Id::of(title);
         let minutes = (seed.0 % 50) as Millis * 60_000;
         let start = midnight(days_ago.parse().ok()?) + hour.parse::<Millis>().ok()? * HOUR + minutes;
-        let mut script = Script::new(&seed.to_string(), &format!("/home/robin/{project}"), start.min(now - HOUR));
+        let mut script =
+            Script::new(&seed.to_string(), &format!("/home/robin/{project}"), start.min(now - HOUR));
         script.pace = 7_000;
-        script.play(&format!("model claude-{model}\nraw {}", serde_json::json!({"type": "ai-title", "aiTitle": title})));
+        script.play(&format!(
+            "model claude-{model}\nraw {}",
+            serde_json::json!({"type": "ai-title", "aiTitle": title})
+        ));
         for (number, line) in (0..).zip(lines.lines()) {
             script.play(&expanded(line, seed.nth(number).0 as u32 as usize));
         }
         Some((format!("sample/{project}/{seed}.jsonl"), script.jsonl().as_bytes().to_vec()))
     };
-    SESSIONS.split("\n# ").skip(1).map(|text| session(text).expect("each session has a whole heading")).collect()
+    SESSIONS
+        .split("\n# ")
+        .skip(1)
+        .map(|text| session(text).expect("each session has a whole heading"))
+        .collect()
 }
 
 /// `chance` is any number, and gives the variety.
@@ -62,8 +73,13 @@ fn expanded(line: &str, chance: usize) -> String {
         }
         "explore" => {
             let step = |n: usize| {
-                let (folder, name) = (FOLDERS[(chance + n) % FOLDERS.len()], NAMES[(chance + n) % NAMES.len()]);
-                if n.is_multiple_of(3) { format!("grep {name}\n") } else { format!("read {folder}/{name}.ts\n") }
+                let (folder, name) =
+                    (FOLDERS[(chance + n) % FOLDERS.len()], NAMES[(chance + n) % NAMES.len()]);
+                if n.is_multiple_of(3) {
+                    format!("grep {name}\n")
+                } else {
+                    format!("read {folder}/{name}.ts\n")
+                }
             };
             (0..rest.parse().expect("a number follows")).map(step).collect()
         }
