@@ -17,7 +17,7 @@ const ORDER: &str =
 static ASKS_COMMIT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&[
         &format!(
-            r"{ORDER}commit\**(?: (?:your|the (?:change|fix|work|result|file)|all|it\b|them|everything|each|changes|when|with|after|using|and push|as\b|on\b|to\b)| *[.:]\** *$|\.)"
+            r"{ORDER}commit\**(?: (?:your|what|the (?:change|fix|work|result|file)|all|it\b|them|everything|each|changes|when|with|after|using|and push|as\b|on\b|to\b)| *[.:]\** *$|\.)"
         ),
         &format!(
             r"{ORDER}(?:(?:make|create) (?:a|one)(?: single| new| git)? commit|commite[aá]|(?:haz|hac[eé]) (?:un )?commit)"
