@@ -135,6 +135,8 @@ enum Matcher {
 }
 
 impl RuleSet {
+    pub const NONE: Self = Self(Vec::new());
+
     /// `name` says which list this is, for the error.
     pub fn new(rules: Vec<PhraseRule>, name: &str) -> Result<Self, String> {
         let prepare = |(index, rule): (usize, PhraseRule)| {

@@ -1,0 +1,206 @@
+//! The tables of the model card: every figure comes from a model that was trained without the row's fold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::HeldOut;
+use super::row::{GateLabel, Row};
+use crate::classify::adapt::adapt_model;
+use crate::classify::model::{THEMES, pick};
+use crate::classify::{Detector, GateVerdict, Judge, Reaction, Theme, Verdict, gate};
+
+const LABELS_TO_ADAPT_ON: usize = 100;
+const ADAPTATION_DRAWS: u64 = 5;
+
+pub(super) fn write(held_out: &[HeldOut]) -> String {
+    let (real, rewrites): (Vec<_>, Vec<_>) = held_out.iter().partition(|held| held.row.is_real());
+    [
+        reactions(&real, &rewrites),
+        calibration(&real),
+        themes(&real),
+        gates(&real, &rewrites),
+        adaptation(&real),
+    ]
+    .join("\n")
+}
+
+impl HeldOut<'_> {
+    fn verdict(&self) -> Verdict {
+        self.model.verdict(self.features, self.model.scores(self.features), Judge::Model)
+    }
+}
+
+fn reactions(real: &[&HeldOut], rewrites: &[&HeldOut]) -> String {
+    let mut table =
+        header(&["Rows", "n", "Accuracy", "Macro F1", "Correction precision", "Correction recall"]);
+    let mut line =
+        |name: &str, rows: &[&HeldOut], keep: &dyn Fn(&Row) -> bool, judge: &dyn Fn(&HeldOut) -> Reaction| {
+            let counts = Counts::of(
+                rows.iter().filter(|held| keep(held.row)).map(|held| (held.row.label, judge(held))),
+            );
+            let (n, (precision, recall)) =
+                (counts.total(), counts.precision_and_recall(Reaction::Correction as usize));
+            table += &format!(
+                "| {name} | {n} | {:.3} | {:.3} | {precision:.3} | {recall:.3} |\n",
+                counts.accuracy(),
+                counts.macro_f1()
+            );
+        };
+    let informed = |held: &HeldOut| held.verdict().reaction;
+    let blind = |held: &HeldOut| held.verdict().blind;
+    let detector = Detector::default();
+    line("Real", real, &|_| true, &informed);
+    line("Real, blind", real, &|_| true, &blind);
+    line("Real, phrase rules", real, &|_| true, &|held| {
+        detector.by_phrase_rules(&held.row.exchange()).reaction
+    });
+    line("Real, not English", real, &|row| row.lang.as_deref().is_some_and(|lang| lang != "en"), &informed);
+    for fold in real.iter().filter_map(|held| held.row.fold).collect::<BTreeSet<_>>() {
+        line(&format!("Real, fold {fold}"), real, &|row| row.fold == Some(fold), &informed);
+    }
+    line("Rewrites", rewrites, &|_| true, &informed);
+    line("Rewrites, blind", rewrites, &|_| true, &blind);
+    for lang in rewrites.iter().filter_map(|held| held.row.lang.as_deref()).collect::<BTreeSet<_>>() {
+        line(&format!("Rewrites, {lang}"), rewrites, &|row| row.lang.as_deref() == Some(lang), &informed);
+    }
+    table
+}
+
+fn calibration(real: &[&HeldOut]) -> String {
+    let mut bands = [(0, 0.0, 0); 5];
+    for held in real {
+        let chance = held.verdict().chances.unwrap_or_default()[Reaction::Correction as usize];
+        let (rows, chances, corrections) = &mut bands[((chance * 5.0) as usize).min(4)];
+        *rows += 1;
+        *chances += chance;
+        *corrections += usize::from(held.row.label == Reaction::Correction);
+    }
+    let mut table = header(&["Chance of a correction", "n", "Mean chance", "Really corrections"]);
+    for (band, (rows, chances, corrections)) in bands.into_iter().enumerate() {
+        let (mean, found) = (chances / rows.max(1) as f32, share(corrections, rows));
+        table += &format!("| {}% to {}% | {rows} | {mean:.2} | {found:.2} |\n", band * 20, band * 20 + 20);
+    }
+    table
+}
+
+fn themes(real: &[&HeldOut]) -> String {
+    let pairs: Vec<_> = real.iter().map(|held| (held.row.theme, held.verdict().theme)).collect();
+    let mut table = header(&["Theme", "Shown", "Precision", "Recall"]);
+    for theme in THEMES.into_iter().filter(|&theme| theme != Theme::Other) {
+        let labelled = pairs.iter().filter(|(label, _)| *label == Some(theme)).count();
+        let shown = pairs.iter().filter(|(_, shown)| *shown == Some(theme)).count();
+        let right = pairs.iter().filter(|&&pair| pair == (Some(theme), Some(theme))).count();
+        if shown > 0 {
+            table += &format!(
+                "| {theme:?} | {shown} | {:.2} | {:.2} |\n",
+                share(right, shown),
+                share(right, labelled)
+            );
+        }
+    }
+    table
+}
+
+fn gates(real: &[&HeldOut], rewrites: &[&HeldOut]) -> String {
+    let mut table = header(&[
+        "Gate",
+        "Threshold",
+        "Promoted",
+        "Of prompts",
+        "Precision",
+        "With the right class",
+        "Recall",
+    ]);
+    let default = GateVerdict::DEFAULT_THRESHOLD;
+    let lines = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7].map(|threshold| ("Real", real, threshold));
+    for (name, rows, threshold) in lines.into_iter().chain([("Rewrites", rewrites, default)]) {
+        let judged = rows.iter().filter_map(|held| {
+            Some((held.row.gate, gate::judge(held.model, &held.row.text, held.features)?))
+        });
+        let promoted: Vec<_> = judged.filter(|(_, verdict)| verdict.score >= threshold).collect();
+        let wanted = rows.iter().filter(|held| held.row.gate != GateLabel::None).count();
+        let right = promoted.iter().filter(|(label, _)| *label != GateLabel::None).count();
+        let exact =
+            promoted.iter().filter(|(label, verdict)| *label as usize == verdict.class as usize).count();
+        let count = promoted.len();
+        let (rate, precision) = (100.0 * share(count, rows.len()), share(right, count));
+        let (exact, recall) = (share(exact, count), share(right, wanted));
+        table += &format!(
+            "| {name} | {threshold} | {count} | {rate:.1}% | {precision:.2} | {exact:.2} | {recall:.2} |\n"
+        );
+    }
+    table
+}
+
+/// Adapts on random labels of each large owner, and scores that owner's other rows.
+fn adaptation(real: &[&HeldOut]) -> String {
+    let mut owners: BTreeMap<_, Vec<&HeldOut>> = BTreeMap::new();
+    for &held in real {
+        let Some(owner) = held.row.repo.as_deref().and_then(|repo| repo.split('/').next()) else { continue };
+        owners.entry((owner, held.row.fold)).or_default().push(held);
+    }
+    let mut table = header(&["Owner", "Rows", "Macro F1, bundled", "With 100 labels", "Draws kept"]);
+    for ((owner, _), mut rows) in owners.into_iter().filter(|(_, rows)| rows.len() >= 3 * LABELS_TO_ADAPT_ON)
+    {
+        let (mut before, mut after, mut kept) = (Vec::new(), Vec::new(), 0);
+        for seed in 0..ADAPTATION_DRAWS {
+            fastrand::Rng::with_seed(seed).shuffle(&mut rows);
+            let (labelled, others) = rows.split_at(LABELS_TO_ADAPT_ON);
+            let examples: Vec<_> =
+                labelled.iter().map(|held| (held.row.exchange(), held.row.label)).collect();
+            let adaptation = adapt_model(rows[0].model, &examples).adaptation;
+            kept += usize::from(adaptation.is_some());
+            for HeldOut { row, features, model } in others {
+                let bundled = model.scores(features);
+                let adapted =
+                    adaptation.as_ref().map_or(bundled, |adaptation| adaptation.apply(features, bundled));
+                before.push((row.label, pick(bundled.informed)));
+                after.push((row.label, pick(adapted.informed)));
+            }
+        }
+        let [before, after] = [before, after].map(|pairs| Counts::of(pairs).macro_f1());
+        table += &format!(
+            "| {owner} | {} | {before:.3} | {after:.3} | {kept} of {ADAPTATION_DRAWS} |\n",
+            rows.len()
+        );
+    }
+    table
+}
+
+fn header(columns: &[&str]) -> String {
+    format!("| {} |\n{}|\n", columns.join(" | "), "|---".repeat(columns.len()))
+}
+
+fn share(part: usize, whole: usize) -> f32 {
+    part as f32 / whole.max(1) as f32
+}
+
+/// Rows by label, then by verdict.
+struct Counts([[usize; 3]; 3]);
+
+impl Counts {
+    fn of(pairs: impl IntoIterator<Item = (Reaction, Reaction)>) -> Self {
+        let mut counts = [[0; 3]; 3];
+        pairs.into_iter().for_each(|(label, verdict)| counts[label as usize][verdict as usize] += 1);
+        Self(counts)
+    }
+
+    fn total(&self) -> usize {
+        self.0.as_flattened().iter().sum()
+    }
+
+    fn accuracy(&self) -> f32 {
+        share((0..3).map(|class| self.0[class][class]).sum(), self.total())
+    }
+
+    fn precision_and_recall(&self, class: usize) -> (f32, f32) {
+        let right = self.0[class][class];
+        (share(right, self.0.iter().map(|row| row[class]).sum()), share(right, self.0[class].iter().sum()))
+    }
+
+    fn macro_f1(&self) -> f32 {
+        let f1 = |(precision, recall): (f32, f32)| {
+            2.0 * precision * recall / (precision + recall).max(f32::MIN_POSITIVE)
+        };
+        (0..3).map(|class| f1(self.precision_and_recall(class))).sum::<f32>() / 3.0
+    }
+}
