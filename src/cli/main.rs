@@ -3,6 +3,7 @@
 mod input;
 mod output;
 mod scan;
+mod train;
 
 use std::process::ExitCode;
 
@@ -14,11 +15,14 @@ use clap::Parser;
 enum Command {
     /// Analyse transcripts and write the report
     Scan(scan::Args),
+    /// Train the bundled model from labelled rows, and score it by fold
+    Train(train::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Scan(args) => scan::run(&args),
+        Command::Train(args) => train::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -89,11 +89,19 @@ pub fn ends_in_question(text: &str) -> bool {
 
 /// The first `chars` characters.
 pub fn head(text: &str, chars: usize) -> &str {
-    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+    let mut rest = text.chars();
+    if let Some(last) = chars.checked_sub(1) {
+        // Unlike `char_indices`, `chars` skips many bytes at a time.
+        rest.nth(last);
+    }
+    &text[..text.len() - rest.as_str().len()]
 }
 
 /// The last `chars` characters.
 pub fn tail(text: &str, chars: usize) -> &str {
+    if text.len() <= chars {
+        return text;
+    }
     text.char_indices().rev().take(chars).last().map_or("", |(start, _)| &text[start..])
 }
 

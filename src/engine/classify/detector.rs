@@ -9,6 +9,7 @@ use super::explain::{self, Reason};
 use super::model::{BUNDLED, Features, Scores};
 use super::rules::{RuleSet, Said};
 use super::{Adaptation, Exchange, Judge, PhraseRule, Reaction, Theme, Verdict};
+use crate::text;
 
 #[derive(Clone)]
 pub struct Detector {
@@ -147,7 +148,7 @@ impl Detector {
     }
 
     fn is_short_question(&self, words: &str) -> bool {
-        words.ends_with('?') && words.split_whitespace().count() <= self.short_question_words
+        words.ends_with('?') && text::count_words(words) as usize <= self.short_question_words
     }
 
     /// The first phrase rule that matches, own rules first, whichever classifier is chosen.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Exchange;
 use super::model::{clip, is_east_asian};
-use super::prose::first_chars;
+use crate::text;
 
 const MOST_REASONS: usize = 5;
 /// In log-odds. Anything weaker is noise.
@@ -30,12 +30,12 @@ pub struct Reason {
 /// The strongest reasons first. `support` gives the log-odds of the verdict for any exchange.
 pub(super) fn reasons(exchange: &Exchange, support: impl Fn(&Exchange) -> f32) -> Vec<Reason> {
     let text = clip(exchange.text);
-    let next = first_chars(exchange.next.trim(), 4 * NEXT_CHARS);
+    let next = text::head(exchange.next.trim(), 4 * NEXT_CHARS);
     let whole = Exchange { text: &text, next, ..*exchange };
     let full_support = support(&whole);
     let mut reasons: Vec<Reason> = Vec::new();
     for (source, reach, from_next) in
-        [(&*text, text.len(), false), (next, first_chars(next, NEXT_CHARS).len(), true)]
+        [(&*text, text.len(), false), (next, text::head(next, NEXT_CHARS).len(), true)]
     {
         let mut last_end = None;
         for word in words(source).into_iter().take_while(|word| word.start < reach) {

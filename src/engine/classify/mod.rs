@@ -16,3 +16,6 @@ pub use explain::Reason;
 pub use gate::{GateClass, GateInput, GateVerdict};
 pub use rules::PhraseRule;
 pub use verdict::{Exchange, Judge, Reaction, Theme, Verdict};
+
+#[cfg(test)]
+mod tests;

@@ -1,5 +1,7 @@
 //! Tells the person's own words from what they pasted: wrapped pastes, fenced code and log lines.
 
+use crate::text;
+
 const PASTE_OPENS: &str = "<pasted_content";
 const PASTE_CLOSES: &str = "</pasted_content";
 
@@ -120,20 +122,6 @@ fn is_code(word: &[u8]) -> bool {
 pub(super) fn closes_with_question(prev: &str) -> bool {
     const OFFERS: [&str; 5] = ["et me know if", "f you want", "f you'd like", "i quieres", "i querés"];
     let last_line = prev.trim_end().rsplit('\n').next().unwrap_or("");
-    let close = last_chars(last_line, 160);
+    let close = text::tail(last_line, 160);
     close.contains(['?', '？']) || OFFERS.iter().any(|offer| close.contains(offer))
-}
-
-pub(super) fn first_chars(text: &str, count: usize) -> &str {
-    if text.len() <= count {
-        return text;
-    }
-    text.char_indices().nth(count).map_or(text, |(at, _)| &text[..at])
-}
-
-pub(super) fn last_chars(text: &str, count: usize) -> &str {
-    if text.len() <= count {
-        return text;
-    }
-    text.char_indices().nth_back(count - 1).map_or(text, |(at, _)| &text[at..])
 }

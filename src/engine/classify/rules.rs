@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::prose::{self, Piece};
 use super::{Reaction, Theme};
+use crate::text;
 
 /// Rules read this many characters of the person's own words. A reaction comes first; the rest is a brief.
 const PROSE_LIMIT: usize = 2000;
@@ -102,7 +103,7 @@ impl Said {
         let mut room = PROSE_LIMIT;
         for piece in prose::pieces(text) {
             let Piece::Prose(line) = piece else { continue };
-            let line = prose::first_chars(line, room);
+            let line = text::head(line, room);
             if !words.is_empty() {
                 words.push(' ');
             }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::cues::{self, Cues};
 use super::tokens::{Token, Tokens, is_east_asian, mix};
 use crate::classify::Exchange;
-use crate::classify::prose::{self, Piece, first_chars, last_chars};
+use crate::classify::prose::{self, Piece};
+use crate::text;
 
 // The labelled rows were cut to these lengths, in characters, so longer input is cut the same way.
 const TEXT_HEAD: usize = 500;
@@ -47,11 +48,11 @@ impl Features {
         let mut builder = Builder::new();
         let mut tokens = Tokens::with_room(TEXT_HEAD + TEXT_TAIL);
         let message = builder.message(&mut tokens, &clip(exchange.text));
-        builder.earlier_prompt(&mut tokens, first_chars(exchange.prev_user.trim(), PREV_USER_HEAD), &message);
+        builder.earlier_prompt(&mut tokens, text::head(exchange.prev_user.trim(), PREV_USER_HEAD), &message);
         builder.scope = Scope::Blind;
-        builder.previous_answer(&mut tokens, last_chars(exchange.prev.trim(), PREV_TAIL), &message);
+        builder.previous_answer(&mut tokens, text::tail(exchange.prev.trim(), PREV_TAIL), &message);
         builder.scope = Scope::Informed;
-        let next = first_chars(exchange.next.trim(), NEXT_HEAD);
+        let next = text::head(exchange.next.trim(), NEXT_HEAD);
         builder.following_words(&mut tokens, next, &message);
         let Builder { ids, groups, .. } = builder;
         Self {
@@ -78,10 +79,10 @@ impl Features {
 /// The start and the end of a long message.
 pub(in crate::classify) fn clip(text: &str) -> Cow<'_, str> {
     let text = text.trim();
-    if first_chars(text, TEXT_HEAD + TEXT_TAIL + TEXT_GAP.chars().count()).len() == text.len() {
+    if text::head(text, TEXT_HEAD + TEXT_TAIL + TEXT_GAP.chars().count()).len() == text.len() {
         return text.into();
     }
-    [first_chars(text, TEXT_HEAD), TEXT_GAP, last_chars(text, TEXT_TAIL)].concat().into()
+    [text::head(text, TEXT_HEAD), TEXT_GAP, text::tail(text, TEXT_TAIL)].concat().into()
 }
 
 /// What the context's features need to know about the message.
