@@ -68,15 +68,7 @@ impl Task {
                 (scales[row] > 0.0).then(|| (row as u32, value * scales[row]))
             });
             let rarity = (rows.len() as f32 / (K as f32 * class_sizes[class])).powf(self.balance);
-            let cost = self.cost
-                * rarity
-                * if row.is_real() {
-                    1.0
-                } else if row.fold.is_none() {
-                    1.0
-                } else {
-                    self.written_share
-                };
+            let cost = self.cost * rarity * if row.rewrites.is_some() { self.written_share } else { 1.0 };
             Sample {
                 features: scaled.chain([(bias_row as u32, 0.5)]).collect(),
                 class,
