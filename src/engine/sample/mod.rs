@@ -20,6 +20,8 @@ use crate::id::Id;
 use script::Script;
 
 const SESSIONS: &str = include_str!("../../../data/sample.txt");
+/// Paragraphs of the kind that agents add to a report of their edits.
+const PADDING: &str = include_str!("../../../data/sample-padding.txt");
 const HOUR: Millis = 3_600_000;
 
 const SHIP_PROMPTS: &[&str] =
@@ -49,8 +51,16 @@ pub fn files(now: Timestamp, zone: &TimeZone) -> Vec<(String, Vec<u8>)> {
             "model claude-{model}\nraw {}",
             serde_json::json!({"type": "ai-title", "aiTitle": title})
         ));
+        let mut has_edited = false;
         for (number, line) in (0..).zip(lines.lines()) {
-            script.play(&expanded(line, seed.nth(number).0 as u32 as usize));
+            let chance = seed.nth(number).0 as u32 as usize;
+            let is_report = has_edited && line.starts_with("say") && !line.ends_with('?');
+            // One of the two models is the more talkative.
+            let paragraphs =
+                if is_report { chance % 3 + if model.starts_with("opus") { 2 } else { 0 } } else { 0 };
+            let padding = PADDING.lines().cycle().skip(chance % 97).step_by(3).take(paragraphs);
+            script.play(&padding.fold(expanded(line, chance), |text, paragraph| text + r"\n\n" + paragraph));
+            has_edited = line.starts_with("mend") || has_edited && !line.starts_with("say");
         }
         Some((format!("sample/{project}/{seed}.jsonl"), script.jsonl().as_bytes().to_vec()))
     };
@@ -84,7 +94,7 @@ fn expanded(line: &str, chance: usize) -> String {
             (0..rest.parse().expect("a number follows")).map(step).collect()
         }
         "ship" => format!(
-            "wait 90\nyou {}\nrun git status --short\nrun git commit -a\nsay Committed as `{:07x}`, and the branch is up to date.",
+            "wait 90\nyou {}\nrun git status --short\nrun git commit -a\nsay Committed as `{:07x}`, with a message that says what changed and why. The working tree is clean, and the branch is level with the remote.",
             SHIP_PROMPTS[chance % SHIP_PROMPTS.len()],
             chance % 0xfff_ffff,
         ),
