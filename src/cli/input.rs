@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use debrief::read::{self, Fate, FileReader, Reading};
+use debrief::read::{self, Fate, FileReader, Home, Reading};
 use debrief::settings::Settings;
 use debrief::workspace::Workspace;
 use jiff::Timestamp;
@@ -20,7 +20,7 @@ const WARNINGS_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A transcript, or any folder that holds some; may repeat [default: Claude Code's projects folder]
+    /// A transcript, or any folder that holds some; may repeat [default: each agent's usual folder]
     #[arg(long, value_name = "PATH")]
     root: Vec<PathBuf>,
     /// Settings, as the page exports them
@@ -32,7 +32,7 @@ impl Input {
     pub fn load(&self) -> Result<Workspace> {
         let mut workspace = Workspace::new(Timestamp::now(), TimeZone::system());
         workspace.set_settings(settings(self.config.as_deref())?).map_err(anyhow::Error::msg)?;
-        let roots = if self.root.is_empty() { &vec![default_root()?] } else { &self.root };
+        let roots = if self.root.is_empty() { &default_roots()? } else { &self.root };
         let mut found = Vec::new();
         for root in roots {
             find(root, &mut found)?;
@@ -56,10 +56,17 @@ pub fn read_text(file: &Path) -> Result<String> {
     fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
-fn default_root() -> Result<PathBuf> {
-    let moved = std::env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
-    let folder = moved.or_else(|| Some(std::env::home_dir()?.join(".claude")));
-    Ok(folder.context("no home folder is set, so give --root")?.join("projects"))
+fn default_roots() -> Result<Vec<PathBuf>> {
+    let home = std::env::home_dir().context("no home folder is set, so give --root")?;
+    let mut roots = Vec::new();
+    for Home { folder, variable, parts, .. } in read::HOMES {
+        let folder = variable.and_then(std::env::var_os).map_or_else(|| home.join(folder), PathBuf::from);
+        roots.extend(parts.iter().map(|part| folder.join(part)).filter(|root| root.exists()));
+    }
+    if roots.is_empty() {
+        bail!("no agent's folder was found in {}, so give --root", home.display());
+    }
+    Ok(roots)
 }
 
 struct Found {
@@ -91,8 +98,7 @@ fn find(root: &Path, found: &mut Vec<Found>) -> Result<()> {
             Err(error) => (error.path().unwrap_or(&root).to_owned(), Some(unreadable(&error.into()))),
         };
         let path = name(&location);
-        let fate =
-            fate.or_else(|| read::reason_to_skip(&path).map(|reason| Fate::Skipped(reason.to_owned())));
+        let fate = fate.or_else(|| read::fate_by_name(&path));
         let size = if fate.is_none() { location.metadata().map_or(0, |metadata| metadata.len()) } else { 0 };
         found.push(Found { location, path, size, fate });
     }
@@ -109,7 +115,9 @@ impl Found {
     fn stream(&self, buffer: &mut [u8]) -> io::Result<Vec<Reading>> {
         let mut file = File::open(&self.location)?;
         let mut reader = FileReader::new(&self.path);
-        while let filled @ 1.. = file.read(buffer)? {
+        while !reader.has_refused()
+            && let filled @ 1.. = file.read(buffer)?
+        {
             reader.feed(&buffer[..filled]);
         }
         Ok(reader.finish())
@@ -132,7 +140,9 @@ fn check(workspace: &Workspace, roots: &[PathBuf]) -> Result<()> {
         bail!("no transcripts in {}: {causes}", roots.join(", "));
     }
     // Files that were merely passed over in a folder are no loss.
-    sources.retain(|source| !matches!(source.fate, Fate::Skipped(_)) || !source.path.contains('/'));
+    sources.retain(|source| {
+        matches!(source.fate, Fate::Read(_) | Fate::Failed(_)) || !source.path.contains('/')
+    });
     let warnings: Vec<_> = sources.iter().filter_map(|source| source.complaint()).collect();
     warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| eprintln!("debrief: {warning}"));
     if let more @ 1.. = warnings.len().saturating_sub(WARNINGS_SHOWN) {

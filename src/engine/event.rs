@@ -29,14 +29,17 @@ impl Thread {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
     /// The person's conversation with the agent.
+    #[default]
     Main,
     /// A subagent's own lines. `relayed` ones are the excerpts that its parent's file holds.
     Worker { id: String, relayed: bool },
     /// Warm-ups, compaction calls and the like: they spend tokens, but are neither session nor worker.
     Housekeeping { id: String },
+    /// One project's prompts, from a log that has no replies. They make no session and no turn.
+    History,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

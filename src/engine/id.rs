@@ -27,6 +27,12 @@ impl Id {
     }
 }
 
+/// When a version 7 UUID was made, in milliseconds since the Unix epoch.
+pub fn uuid_time(uuid: &str) -> Option<i64> {
+    let part = |range| i64::from_str_radix(uuid.get(range)?, 16).ok();
+    (uuid.len() == 36 && uuid.as_bytes()[13..15] == *b"-7").then(|| Some(part(0..8)? << 16 | part(9..13)?))?
+}
+
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{:016x}", self.0)

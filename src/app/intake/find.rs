@@ -3,7 +3,7 @@
 //! Getting a `File` costs much of what reading it does, so names are judged first and reading starts meanwhile.
 //! It is done on the page's thread: the calls are asynchronous, and slower from a worker.
 
-use debrief::read::{Fate, is_pruned, reason_to_skip};
+use debrief::read::{Fate, fate_by_name, is_pruned};
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt, stream};
 use js_sys::{Array, IteratorNext, Promise};
@@ -107,8 +107,8 @@ pub fn walk<'a>(finder: &'a Finder, parent: &'a str, nodes: Vec<Node>) -> LocalB
 }
 
 async fn take_file(finder: &Finder, path: String, origin: Origin) {
-    if let Some(reason) = reason_to_skip(&path) {
-        return finder.leave_out(path, Fate::Skipped(reason.to_owned()));
+    if let Some(fate) = fate_by_name(&path) {
+        return finder.leave_out(path, fate);
     }
     match Chosen::open(&path, origin).await {
         Ok(file) => finder.add(file),

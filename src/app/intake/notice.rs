@@ -20,7 +20,7 @@ pub fn of(transcripts: usize, mut unread: Vec<(String, Fate)>) -> Option<String>
     let mut notice = opening.to_owned();
     let by_path: std::collections::BTreeMap<_, _> = unread.into_iter().collect();
     for (path, fate) in by_path.iter().take(NAMED) {
-        if let Fate::Skipped(cause) | Fate::Failed(cause) = fate {
+        if let Some(cause) = fate.cause() {
             notice += &format!(" {path} {cause}.");
         }
     }

@@ -170,7 +170,7 @@ fn row(source: &Source) -> Vec<AnyView> {
     let (folder, file) = source.path.split_at(source.path.rfind('/').map_or(0, |slash| slash + 1));
     let (agent, cause) = match &source.fate {
         Fate::Read(agent) => (Some(agent.name()), None),
-        Fate::Skipped(cause) | Fate::Failed(cause) => (None, Some(format!("It {cause}."))),
+        fate => (None, fate.cause().map(|cause| format!("It {cause}."))),
     };
     let path = view! {
         <p class="source-path" title=source.path.clone()>

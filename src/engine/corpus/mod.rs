@@ -2,6 +2,7 @@
 //! and the result does not depend on the order in which files arrived.
 
 mod brief;
+mod history;
 mod judge;
 mod project;
 mod replay;
@@ -15,9 +16,10 @@ mod worker;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
-use crate::event::{Thread, Title};
+use crate::event::{Role, Thread, Title};
 use crate::id::Id;
 use crate::settings::Settings;
+pub use history::LoggedPrompt;
 pub use judge::OwnedExchange;
 pub use replay::Replayed;
 pub use session::{Session, SharedEvent, SideThread};
@@ -31,6 +33,8 @@ pub struct Corpus {
     /// Grouped by session, and in the session's order.
     pub turns: Vec<Turn>,
     pub workers: Vec<Worker>,
+    /// Prompts that only a prompt log remembers, oldest first. They have no reply, and are in no rate.
+    pub history: Vec<LoggedPrompt>,
     pub replayed: Replayed,
     /// Indices into `turns`, oldest first.
     timeline: Vec<usize>,
@@ -45,10 +49,12 @@ impl Corpus {
         settings: &Settings,
         zone: &TimeZone,
     ) -> Self {
-        let (mut sessions, replayed) = replay::sessions(threads, titles, settings);
+        let (logs, threads) = threads.into_iter().partition(|thread| thread.role == Role::History);
+        let (mut sessions, mut replayed) = replay::sessions(threads, titles, settings);
+        let history = history::prompts(logs, &sessions, settings, zone, &mut replayed);
         let turns = segment::turns(&mut sessions, settings, zone);
         let workers = worker::workers(&sessions, &turns, zone);
-        let mut corpus = Self { sessions, turns, workers, replayed, ..Self::default() };
+        let mut corpus = Self { sessions, turns, workers, history, replayed, ..Self::default() };
         corpus.index();
         corpus
     }

@@ -52,7 +52,7 @@ fn precedence(thread: &Thread<SharedEvent>) -> impl Ord {
         Role::Main => 0,
         Role::Worker { relayed: false, .. } => 1,
         Role::Worker { relayed: true, .. } => 2,
-        Role::Housekeeping { .. } => 3,
+        Role::Housekeeping { .. } | Role::History => 3,
     };
     let mut times = thread.events.iter().filter_map(|event| event.at);
     let (first, last) = (times.next().unwrap_or(Millis::MAX), times.next_back());
@@ -254,7 +254,7 @@ impl Ledger {
 
 fn side_id(role: &Role) -> &str {
     match role {
-        Role::Main => "",
+        Role::Main | Role::History => "",
         Role::Worker { id, .. } | Role::Housekeeping { id } => id,
     }
 }
@@ -275,7 +275,7 @@ fn time_and_text(event: &Event) -> Option<Id> {
 }
 
 /// Applies the person's own word on which messages are theirs.
-fn attributed(event: &SharedEvent, settings: &Settings) -> SharedEvent {
+pub(super) fn attributed(event: &SharedEvent, settings: &Settings) -> SharedEvent {
     let is_automated = |text: &str| settings.automated_prefixes.iter().any(|prefix| text.starts_with(prefix));
     let kind = match &event.kind {
         EventKind::Human(Message { form: form @ (Form::Prompt | Form::Steer), text })

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::event::{Agent, Event, EventKind, Form, NoiseReason, Role};
-use crate::id::Id;
+use crate::id::{Id, uuid_time};
+use crate::text;
 
 /// The corpus shares its events with the files, so that it is cheap to assemble again.
 pub type SharedEvent = Arc<Event>;
@@ -48,7 +49,9 @@ impl Session {
 
     /// Eight characters of the native id, for display only.
     pub fn sid(&self) -> &str {
-        crate::text::head(&self.native_id, 8)
+        // Such an id opens with its time, which sessions of the same minute share.
+        let cut = if uuid_time(&self.native_id).is_some() { text::tail } else { text::head };
+        cut(&self.native_id, 8)
     }
 
     /// The main thread's events, and then each side thread's.

@@ -14,17 +14,19 @@ pub fn account(workspace: &Workspace) -> Value {
 }
 
 fn file(source: &Source) -> Value {
-    let (status, agent, reason) = match &source.fate {
-        Fate::Read(agent) if source.damaged_lines > 0 => ("damaged", Some(agent), None),
-        Fate::Read(agent) => ("read", Some(agent), None),
-        Fate::Skipped(reason) => ("skipped", None, Some(reason)),
-        Fate::Failed(reason) => ("failed", None, Some(reason)),
+    let (status, agent) = match &source.fate {
+        Fate::Read(agent) if source.damaged_lines > 0 => ("damaged", Some(agent.key())),
+        Fate::Read(agent) => ("read", Some(agent.key())),
+        Fate::Skipped(_) => ("skipped", None),
+        Fate::Failed(_) => ("failed", None),
+        Fate::NoReader(_) => ("no_reader", None),
+        Fate::ChatShaped => ("chat_shaped", None),
     };
     json!({
         "path": source.path,
         "status": status,
         "agent": agent,
-        "reason": reason,
+        "reason": source.fate.cause(),
         "bytes": source.bytes,
         "records": source.records,
         "damaged_lines": source.damaged_lines,

@@ -6,6 +6,16 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Agent {
     ClaudeCode,
+    Codex,
+    #[serde(rename = "openclaw")]
+    OpenClaw,
+    Pi,
+    Qoder,
+    GeminiCli,
+    QwenCode,
+    CopilotCli,
+    Cursor,
+    Aider,
 }
 
 /// What a format can show. Anything else reads "not recorded", never zero.
@@ -38,24 +48,63 @@ impl Recorded {
 }
 
 impl Agent {
-    pub const ALL: &[Self] = &[Self::ClaudeCode];
+    pub const ALL: &[Self] = &[
+        Self::ClaudeCode,
+        Self::Codex,
+        Self::OpenClaw,
+        Self::Pi,
+        Self::Qoder,
+        Self::GeminiCli,
+        Self::QwenCode,
+        Self::CopilotCli,
+        Self::Cursor,
+        Self::Aider,
+    ];
 
     /// The name in files and URLs. Ids are made from it, so it never changes.
     pub fn key(self) -> &'static str {
         match self {
             Self::ClaudeCode => "claude-code",
+            Self::Codex => "codex",
+            Self::OpenClaw => "openclaw",
+            Self::Pi => "pi",
+            Self::Qoder => "qoder",
+            Self::GeminiCli => "gemini-cli",
+            Self::QwenCode => "qwen-code",
+            Self::CopilotCli => "copilot-cli",
+            Self::Cursor => "cursor",
+            Self::Aider => "aider",
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::ClaudeCode => "Claude Code",
+            Self::Codex => "Codex",
+            Self::OpenClaw => "OpenClaw",
+            Self::Pi => "pi",
+            Self::Qoder => "Qoder",
+            Self::GeminiCli => "Gemini CLI",
+            Self::QwenCode => "Qwen Code",
+            Self::CopilotCli => "Copilot CLI",
+            Self::Cursor => "Cursor",
+            Self::Aider => "Aider",
         }
     }
 
     pub fn records(self) -> Recorded {
+        let all = Recorded::EVERYTHING;
+        let untimed =
+            Recorded { times: false, cache_creation: false, rejections: false, workers: false, ..all };
         match self {
-            Self::ClaudeCode => Recorded::EVERYTHING,
+            Self::ClaudeCode | Self::CopilotCli => all,
+            Self::Codex | Self::GeminiCli => Recorded { cache_creation: false, ..all },
+            Self::OpenClaw => Recorded { rejections: false, ..all },
+            Self::Pi => Recorded { rejections: false, workers: false, ..all },
+            Self::Qoder => Recorded { tokens: false, cache_creation: false, rejections: false, ..all },
+            Self::QwenCode => Recorded { cache_creation: false, interrupts: false, ..all },
+            Self::Cursor => Recorded { models: false, tokens: false, tool_results: false, ..untimed },
+            Self::Aider => Recorded { tool_calls: false, tool_results: false, ..untimed },
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::format::Format;
 use super::json::{Json, JsonError, Tape};
 use super::lines::{LINE_LIMIT, Line, LineSplitter};
-use super::{Fate, Reading, detect};
+use super::{Fate, Reading, detect, discover};
 use crate::event::Place;
 
 /// How many lines may pass unrecognised before a file is given up.
@@ -19,7 +19,7 @@ pub struct JsonLines {
 impl JsonLines {
     pub fn new(path: &str) -> Self {
         let reading = Reading::unread(path, Fate::Skipped(String::new()));
-        let sink = Sink { reading, format: None, unrecognised: Vec::new() };
+        let sink = Sink { reading, format: None, unrecognised: Vec::new(), unread: None };
         Self { splitter: LineSplitter::default(), records: Records { tape: Tape::default(), sink, lines: 0 } }
     }
 
@@ -29,12 +29,26 @@ impl JsonLines {
         }
     }
 
+    /// Takes a file that is one record, laid out over many lines.
+    pub fn feed_document(&mut self, bytes: &[u8]) {
+        let place = Place { file: 0, line: 1, offset: 0, len: bytes.len() as u32 };
+        let Records { tape, sink, .. } = &mut self.records;
+        let document = without_padding(bytes);
+        match tape.skim(document) {
+            Ok((record, _)) => sink.take(record, within(place, document, record)),
+            Err(error) => sink.unread = Some(Fate::Failed(error.to_string())),
+        }
+    }
+
     pub fn finish(mut self) -> Reading {
         self.splitter.finish(|line| self.records.line(line));
-        let Sink { mut reading, format, .. } = self.records.sink;
+        let Sink { mut reading, format, unread, .. } = self.records.sink;
         match format {
             Some(format) => format.finish(&mut reading),
-            None => reading = Reading::unread(&reading.source.path, unrecognised_fate(&reading)),
+            None => {
+                let fate = unread.unwrap_or_else(|| unrecognised_fate(&reading));
+                reading = Reading::unread(&reading.source.path, fate);
+            }
         }
         reading
     }
@@ -107,7 +121,7 @@ impl Records {
 }
 
 /// Drops leading white space, the NULs that a crash leaves, and the byte-order marks of joined files.
-fn without_padding(mut bytes: &[u8]) -> &[u8] {
+pub fn without_padding(mut bytes: &[u8]) -> &[u8] {
     while let [0 | b' ' | b'\t' | b'\r', rest @ ..] | [0xEF, 0xBB, 0xBF, rest @ ..] = bytes {
         bytes = rest;
     }
@@ -125,6 +139,8 @@ struct Sink {
     format: Option<Box<dyn Format>>,
     /// The records ahead of the first one that gives the format away.
     unrecognised: Vec<(Vec<u8>, Place)>,
+    /// What the file seems to be, should no reader take it.
+    unread: Option<Fate>,
 }
 
 impl Sink {
@@ -140,6 +156,9 @@ impl Sink {
 
     fn recognise(&mut self, record: Json, place: Place) {
         let Some((agent, mut format)) = detect::format_of(record, &self.reading.source.path) else {
+            if matches!(self.unread, None | Some(Fate::ChatShaped)) {
+                self.unread = discover::by_content(record).or(self.unread.take());
+            }
             if place.offset < LINE_LIMIT as u64 && self.unrecognised.len() < LINES_TO_RECOGNISE as usize {
                 self.unrecognised.push((record.raw().to_vec(), place));
             }

@@ -16,6 +16,8 @@ pub struct Source {
     pub path: String,
     pub bytes: u64,
     pub fate: Fate,
+    /// It was unpacked to be read, so its events' places cannot be looked up again.
+    pub is_compressed: bool,
     pub records: u64,
     pub damaged_lines: u64,
     pub problems: Vec<Problem>,
@@ -31,6 +33,24 @@ pub enum Fate {
     Skipped(String),
     /// It could not be read. Holds the cause, as words that follow the file's name.
     Failed(String),
+    /// It belongs to the tool with this name, for which there is no reader yet.
+    NoReader(String),
+    /// Its format is unknown, but its records look like a conversation.
+    ChatShaped,
+}
+
+impl Fate {
+    /// Why the file was not read, as words that follow its name.
+    pub fn cause(&self) -> Option<String> {
+        match self {
+            Self::Read(_) => None,
+            Self::Skipped(cause) | Self::Failed(cause) => Some(cause.clone()),
+            Self::NoReader(tool) => Some(format!("is from {tool}, which Debrief cannot read yet")),
+            Self::ChatShaped => {
+                Some("looks like a conversation, in a format that Debrief does not know".into())
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,20 +63,28 @@ pub struct Problem {
 impl Source {
     pub fn new(path: &str, fate: Fate) -> Self {
         let (problems, unknown) = Default::default();
-        Self { path: path.to_owned(), bytes: 0, fate, records: 0, damaged_lines: 0, problems, unknown }
+        Self {
+            path: path.to_owned(),
+            bytes: 0,
+            fate,
+            is_compressed: false,
+            records: 0,
+            damaged_lines: 0,
+            problems,
+            unknown,
+        }
     }
 
     /// The file's name and why it, or some of it, was not read.
     pub fn complaint(&self) -> Option<String> {
         let path = &self.path;
         match (&self.fate, self.problems.first()) {
-            (Fate::Skipped(cause) | Fate::Failed(cause), _) => Some(format!("{path} {cause}")),
             (Fate::Read(_), Some(Problem { line, cause })) => {
                 let (lost, kept) =
                     (counted(self.damaged_lines as usize, "line"), counted(self.records as usize, "record"));
                 Some(format!("{path}, line {line} {cause} ({lost} damaged, {kept} kept)"))
             }
-            (Fate::Read(_), None) => None,
+            (fate, _) => Some(format!("{path} {}", fate.cause()?)),
         }
     }
 

@@ -34,7 +34,7 @@ impl Condition {
             Fate::Failed(_) => Self::Failed,
             Fate::Read(_) if source.damaged_lines > 0 => Self::Damaged,
             Fate::Read(_) => Self::Read,
-            Fate::Skipped(_) => Self::Skipped,
+            Fate::Skipped(_) | Fate::NoReader(_) | Fate::ChatShaped => Self::Skipped,
         }
     }
 }

@@ -12,19 +12,18 @@ mod queue;
 mod results;
 #[cfg(test)]
 mod tests;
-mod track;
 mod user;
 
 use rustc_hash::FxHashMap;
 
-use super::format::{Format, joined_text};
+use super::format::{Format, joined_text, native_id, timestamp};
 use super::json::Json;
-use super::triage::file_name;
+use super::track::{Track, Writer};
+use super::triage::file_stem;
 use super::{Agent, Reading};
 use crate::event::{EventKind, NoiseReason, Place, Role, Thread, Title, TitleRank, Titled};
 use crate::id::Id;
 use queue::Queue;
-use track::Track;
 
 /// Record types that hold nothing that Debrief uses.
 const BOOKKEEPING: &[&str] = &[
@@ -78,7 +77,7 @@ impl Format for Claude {
                 self.conversation(&kind, record, place, reading)
             }
             "progress" => self.progress(record.get("data"), place),
-            "queue-operation" => self.queue.operation(record, &mut self.main.writer(record, place)),
+            "queue-operation" => self.queue.operation(record, &mut writer(&mut self.main, record, place)),
             "summary" => reading.titles.extend(record.get("summary").string().map(|text| Title {
                 of: Titled::OwnerOf(Id::of(&*record.get("leafUuid").text())),
                 rank: TitleRank::Summary,
@@ -106,11 +105,11 @@ impl Format for Claude {
         let mut workers: Vec<_> = self.workers.into_iter().collect();
         workers.sort_by(|a, b| a.0.cmp(&b.0));
         let workers = workers.into_iter().map(|((id, relayed), track)| (role_of(id, relayed, &track), track));
-        for (role, Track { cwd, events, .. }) in std::iter::once((Role::Main, self.main)).chain(workers) {
-            if !events.is_empty() {
-                let thread = Thread::new(self.agent, session.clone(), role);
-                reading.threads.push(Thread { cwd, events, is_fork: self.is_fork || renamed, ..thread });
-            }
+        for (role, track) in std::iter::once((Role::Main, self.main)).chain(workers) {
+            let thread = track.into_thread(self.agent, &session, role);
+            reading
+                .threads
+                .extend(thread.map(|thread| Thread { is_fork: self.is_fork || renamed, ..thread }));
         }
         let of = Titled::Session(self.agent, session);
         reading.titles.extend(self.titles.into_iter().map(|(rank, text)| Title {
@@ -123,10 +122,9 @@ impl Format for Claude {
 
 impl Claude {
     pub fn new(agent: Agent, path: &str) -> Self {
-        let name = file_name(path);
         Self {
             agent,
-            file_stem: name.split_once('.').map_or(name, |(stem, _)| stem).to_owned(),
+            file_stem: file_stem(path).to_owned(),
             session: None,
             is_fork: false,
             main: Track::default(),
@@ -155,7 +153,7 @@ impl Claude {
         if track.cwd.is_none() {
             track.cwd = record.get("cwd").string();
         }
-        let out = &mut track.writer(record, place);
+        let out = &mut writer(track, record, place);
         match kind {
             "user" => user::read(record, in_worker, out),
             "assistant" => assistant::read(record, out),
@@ -192,13 +190,18 @@ impl Claude {
         }
         let record = data.get("message");
         let track = self.workers.entry((data.get("agentId").text().into_owned(), true)).or_default();
-        let out = &mut track.writer(record, place);
+        let out = &mut writer(track, record, place);
         if record.get("type").is("assistant") {
             assistant::read(record, out);
         } else {
             user::read(record, true, out);
         }
     }
+}
+
+fn writer<'a>(track: &'a mut Track, record: Json, place: Place) -> Writer<'a> {
+    let uuid = record.get("forkedFrom").get("messageUuid").or(record.get("uuid"));
+    track.writer(native_id(uuid), timestamp(record.get("timestamp")), place)
 }
 
 fn role_of(id: String, relayed: bool, track: &Track) -> Role {

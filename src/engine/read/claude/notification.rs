@@ -1,9 +1,9 @@
 //! Reports of background workers, which reach the parent as text in the user's role.
 
-use super::track::Writer;
 use crate::event::{EventKind, Report};
 use crate::id::Id;
 use crate::read::format::element;
+use crate::read::track::Writer;
 
 const HAND_BACK: &str = "[Subagent hand-back]";
 

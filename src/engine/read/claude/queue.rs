@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::notification;
-use super::track::Writer;
 use super::user::{self, Sent};
 use crate::event::{Event, EventKind, Form, Millis, NoiseReason};
 use crate::id::Id;
 use crate::read::json::Json;
+use crate::read::track::Writer;
 
 pub fn attachment(attachment: Json, out: &mut Writer) {
     if !attachment.get("type").is("queued_command") {

@@ -1,10 +1,10 @@
 //! Tool results, and the person's words that hide in them: rejections, approvals and answers.
 
-use super::track::Writer;
 use crate::event::{EventKind, Form, Outcome, Report, Status};
 use crate::id::Id;
 use crate::read::format::{error_excerpt, joined_text};
 use crate::read::json::Json;
+use crate::read::track::Writer;
 
 const REJECTIONS: &[&str] =
     &["The user doesn't want to proceed", "The user doesn't want to take this action"];

@@ -10,11 +10,11 @@
 //! 8. A plan hand-off starts a turn, but is not the person's.
 //! 9. Command and shell tags are the person's actions, and any other text or image is their prompt.
 
-use super::track::Writer;
 use super::{notification, results};
 use crate::event::{EventKind, Form, NoiseReason};
-use crate::read::format::{element, opens_with_tag, text_blocks};
+use crate::read::format::{by_opening, element, opens_with_tag, text_blocks};
 use crate::read::json::Json;
+use crate::read::track::Writer;
 
 const INTERRUPT: &str = "[Request interrupted by user";
 const PLAN_HAND_OFF: &str = "Implement the following plan:";
@@ -121,7 +121,7 @@ pub fn machine_origin(record: Json) -> Option<NoiseReason> {
 }
 
 pub fn machine_opening(text: &str) -> Option<NoiseReason> {
-    MACHINE_OPENINGS.iter().find(|(opening, _)| text.starts_with(opening)).map(|&(_, reason)| reason)
+    by_opening(MACHINE_OPENINGS, text)
 }
 
 fn is_scripted(record: Json) -> bool {

@@ -2,10 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::event::{Action, Event, EventKind, Form, Message, Millis, Noise, NoiseReason, Place, Response};
+use super::json::Json;
+use super::{Agent, tools};
+use crate::event::{
+    Action, Call, Event, EventKind, Form, Message, Millis, Noise, NoiseReason, Outcome, Place, Report,
+    Response, Role, Status, Thread, Tokens,
+};
 use crate::id::Id;
-use crate::read::format::timestamp;
-use crate::read::json::Json;
 
 #[derive(Default)]
 pub struct Track {
@@ -17,10 +20,15 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn writer(&mut self, record: Json, place: Place) -> Writer<'_> {
-        let uuid = record.get("forkedFrom").get("messageUuid").or(record.get("uuid"));
-        let id = uuid.str().map(|uuid| Id::of(&*uuid));
-        Writer { track: self, id, at: timestamp(record.get("timestamp")), place, written: 0 }
+    /// `id` is the record's, and must be equal in every copy of it.
+    pub fn writer(&mut self, id: Option<Id>, at: Option<Millis>, place: Place) -> Writer<'_> {
+        Writer { track: self, id, at, place, written: 0 }
+    }
+
+    /// `None` if nothing happened.
+    pub fn into_thread(self, agent: Agent, session: &str, role: Role) -> Option<Thread> {
+        let Self { cwd, events, .. } = self;
+        (!events.is_empty()).then(|| Thread { cwd, events, ..Thread::new(agent, session.to_owned(), role) })
     }
 }
 
@@ -52,6 +60,41 @@ impl Writer<'_> {
 
     pub fn noise(&mut self, reason: NoiseReason, text: &str, wakes: bool) {
         self.push(EventKind::Noise(Noise { reason, text: text.trim().to_owned(), wakes }));
+    }
+
+    /// Writes machine text that rides along with a message, unless it is blank.
+    pub fn aside(&mut self, reason: NoiseReason, text: &str) {
+        if !text.trim().is_empty() {
+            self.noise(reason, text, false);
+        }
+    }
+
+    /// Writes a response whose usage is final, and whose prompt is the whole context.
+    pub fn usage(&mut self, id: Id, model: &str, tokens: Tokens) {
+        let (model, context) = (model.to_owned(), tokens.prompt());
+        self.response(Response { id, model, tokens, context, output_is_lower_bound: false });
+    }
+
+    /// Writes nothing for a blank text.
+    pub fn prose(&mut self, text: &str) {
+        if !text.trim().is_empty() {
+            self.push(EventKind::Prose(text.trim().to_owned()));
+        }
+    }
+
+    pub fn call(&mut self, id: Id, tool: &str, input: Json) {
+        let call = Call { id, tool: tool.to_owned(), action: tools::action(tool, input) };
+        self.push(EventKind::Call(Box::new(call)));
+    }
+
+    pub fn outcome(&mut self, call: Id, status: Status, output: Json) {
+        self.push(EventKind::Outcome(Outcome { call, status, bytes: output.raw().len() as u32 }));
+    }
+
+    pub fn report(&mut self, worker: Option<String>, call: Option<Id>, status: &str, text: &str) {
+        let (status, text) = (status.to_owned(), text.trim().to_owned());
+        let report = Report { worker, call, status, text, context: None, handed_back: false };
+        self.push(EventKind::Report(Box::new(report)));
     }
 
     /// One response is written over several lines, and the last has the fullest usage.
