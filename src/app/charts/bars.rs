@@ -39,9 +39,12 @@ impl Bar {
         })
     }
 
-    /// The furthest value that the bar draws.
+    /// How far the axis must go. The wide interval of a faint bar may run off its end.
     pub fn reach(&self) -> f64 {
-        self.interval.map_or(self.value, |interval| interval.1).max(self.reference.unwrap_or(0.0))
+        self.interval
+            .filter(|_| !self.faint)
+            .map_or(self.value, |interval| interval.1)
+            .max(self.reference.unwrap_or(0.0))
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Drawing {
     pub paths: Vec<(String, String)>,
     pub labels: Vec<Label>,
     pub hits: Vec<Hit>,
+    /// The left edge, right edge and row of each marker's name.
+    callouts: Vec<(f64, f64, u8)>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +50,7 @@ impl Drawing {
     pub fn new(width: f64, height: f64) -> Self {
         let area =
             Area { left: LEFT, right: (width - 4.0).max(LEFT + 1.0), top: TOP, bottom: height - BOTTOM };
-        Self { area, paths: Vec::new(), labels: Vec::new(), hits: Vec::new() }
+        Self { area, paths: Vec::new(), labels: Vec::new(), hits: Vec::new(), callouts: Vec::new() }
     }
 
     /// Draws the vertical axis with its grid, and returns its scale.
@@ -66,9 +68,11 @@ impl Drawing {
 
     /// Writes labels under the axis from left to right, leaving out those that would collide.
     pub fn x_axis<'a>(&mut self, ticks: impl Iterator<Item = (f64, &'a str)>) {
+        let ticks: Vec<_> = ticks.collect();
+        // Every label gets the room of the longest, so that those which stay are evenly spaced.
+        let half = ticks.iter().map(|(_, text)| text_width(text)).fold(0.0, f64::max) / 2.0;
         let mut free_from = 0.0;
         for (x, text) in ticks {
-            let half = text.chars().count() as f64 * 3.2;
             if x - half >= free_from && x + half <= self.area.right + 12.0 {
                 self.label("middle", x, self.area.bottom + 16.0, text.to_owned());
                 free_from = x + half + 22.0;
@@ -76,13 +80,20 @@ impl Drawing {
         }
     }
 
-    /// A dashed upright line with its name.
+    /// A dashed upright line with its name, which goes on the side that is free.
     pub fn marker(&mut self, x: f64, text: &str) {
         let Area { left, right, top, bottom } = self.area;
-        self.line("marker", &[(x, top - 4.0), (x, bottom)]);
-        let (class, shift) = if x > (left + right) / 2.0 { ("callout end", -5.0) } else { ("callout", 5.0) };
-        let row = self.labels.iter().filter(|label| label.class.starts_with("callout")).count() % 3;
-        self.label(class, x + shift, top + 6.0 + row as f64 * 14.0, text.to_owned());
+        self.line("marker", &[(x, top - 14.0), (x, bottom)]);
+        let width = text_width(text) + 10.0;
+        let is_free = |&(from, to, row): &(f64, f64, u8)| {
+            let collides = |taken: &(f64, f64, u8)| taken.2 == row && from < taken.1 && taken.0 < to;
+            from >= left && to <= right && !self.callouts.iter().any(collides)
+        };
+        let mut places = (0..4).flat_map(|row| [(x, x + width, row), (x - width, x, row)]);
+        let Some(place @ (from, _, row)) = places.find(is_free) else { return };
+        let (class, shift) = if from < x { ("callout end", -5.0) } else { ("callout", 5.0) };
+        self.label(class, x + shift, top - 5.0 + f64::from(row) * 15.0, text.to_owned());
+        self.callouts.push(place);
     }
 
     pub fn rect(&mut self, class: &str, (left, right): (f64, f64), (top, bottom): (f64, f64)) {
@@ -109,4 +120,9 @@ impl Drawing {
         let left = self.area.left + index as f64 * width;
         (left, left + width)
     }
+}
+
+/// A generous guess, since nothing is measured before it is drawn.
+fn text_width(text: &str) -> f64 {
+    text.chars().count() as f64 * 6.4
 }

@@ -73,7 +73,7 @@ pub fn Ribbon(
             class="ribbon"
             class:tall=tall
             class:live=on_pick.is_some()
-            style:width=format!("{}px", turns * if tall { 16 } else { 6 })
+            style:width=format!("{}px", turns * if tall { 16 } else { 9 })
             viewBox=format!("0 0 {} 12", turns * 10)
             preserveAspectRatio="none"
             role="img"

@@ -60,7 +60,7 @@ impl Tone {
             Self::Stopped => &[(0, 5), (7, 5)],
             Self::More => &[(5, 7)],
             Self::Neutral => &[(8, 4)],
-            Self::Unanswered => &[(11, 1)],
+            Self::Unanswered => &[(10, 2)],
         }
     }
 

@@ -6,7 +6,8 @@ use crate::format;
 
 pub struct Column {
     pub title: &'static str,
-    /// Any of `number` (set right), `grow` (takes the spare width) and `optional` (left out when narrow).
+    /// Any of `number` (set right), `count` (set left), `grow` (takes the spare width) and
+    /// `optional` (left out when narrow). Numbers and counts sort from the largest.
     pub class: &'static str,
     pub sortable: bool,
 }
@@ -57,7 +58,10 @@ fn heading(index: usize, column: &'static Column, sort: Option<RwSignal<Sort>>) 
     let descending = move || Some(sort.get()).filter(|sort| sort.column == index).map(|sort| sort.descending);
     let order = move || descending().map(|descending| if descending { "descending" } else { "ascending" });
     let toggle = move |_| {
-        let descending = descending().map_or(column.class.contains("number"), |descending| !descending);
+        let descending = descending()
+            .map_or(column.class.contains("number") || column.class.contains("count"), |descending| {
+                !descending
+            });
         sort.set(Sort { column: index, descending });
     };
     view! {

@@ -1,6 +1,6 @@
 //! The turns behind a number, in a drawer that any page can open.
 
-use debrief::analyse::{Dates, Filter, Pick};
+use debrief::analyse::{Dates, Filter, Pick, Test};
 use debrief::view::Slice;
 use debrief::view::turns::{ListTurns, TurnRow};
 use leptos::prelude::*;
@@ -54,21 +54,31 @@ pub fn TurnsDrawer() -> impl IntoView {
 }
 
 fn turn_list(Behind { pick, filter, .. }: Behind) -> AnyView {
-    let offset = RwSignal::new(0);
+    let only_pushback = RwSignal::new(false);
+    let offset = super::use_offset(move || only_pushback.get());
+    let is_mixed =
+        !pick.0.iter().any(|test| matches!(test, Test::PushedBack | Test::Stopped | Test::Mark(_)));
     let turns = use_answer(move || ListTurns {
         filter: filter.clone().unwrap_or_else(route::filter),
-        pick: pick.clone(),
+        pick: if only_pushback.get() { pick.clone().and(Test::PushedBack) } else { pick.clone() },
         slice: Slice { offset: offset.get(), limit: PAGE },
     });
-    let list = answered(turns, |turns| {
-        let order = if turns.total > 1 { ", newest first" } else { "" };
-        view! {
-            <p class="muted small">{format::counted(turns.total, "turn")}{order}</p>
-            <ol class="list">{turns.rows.iter().map(turn_row).collect_view()}</ol>
-        }
-    });
     let total = Signal::derive(move || turns.get().map_or(0, |turns| turns.total));
-    view! { <div>{list} <Pager offset total size=PAGE /></div> }.into_any()
+    let summary = move || {
+        let order = if total.get() > 1 { ", newest first" } else { "" };
+        turns.get().map(|turns| format!("{}{order}", format::counted(turns.total, "turn")))
+    };
+    view! {
+        <div>
+            <div class="row turn-tools">
+                <p role="status">{summary}</p>
+                <label hidden=!is_mixed><input type="checkbox" bind:checked=only_pushback />"Only where I pushed back"</label>
+            </div>
+            {answered(turns, |turns| view! { <ol class="list">{turns.rows.iter().map(turn_row).collect_view()}</ol> })}
+            <Pager offset total size=PAGE />
+        </div>
+    }
+    .into_any()
 }
 
 fn turn_row(turn: &TurnRow) -> AnyView {

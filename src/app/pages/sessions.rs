@@ -20,7 +20,7 @@ const PAGE: usize = 50;
 const COLUMNS: [Column; 7] = [
     Column::sortable("Session", "grow"),
     Column::sortable("Project", "optional"),
-    Column::sortable("Turns", ""),
+    Column::sortable("Turns", "count"),
     Column::sortable("Pushed back", "number"),
     Column::sortable("Rate", "number"),
     Column::sortable("Agent time", "number optional"),

@@ -124,7 +124,7 @@ fn left_out(sources: &Sources) -> AnyView {
         census.machine_text.iter().map(|(reason, &texts)| (reason.describe(), texts)).collect();
     machine.sort_by_key(|&(_, texts)| std::cmp::Reverse(texts));
     let machine_note =
-        format!("Written in your name, but not by you. Your own messages number {}.", count(census.messages));
+        format!("Written in your name, but not by you. You wrote {}.", counted(census.messages, "message"));
     let machine = tally(machine);
     let replayed = tally(vec![
         ("Your messages", census.replayed.messages),

@@ -9,33 +9,36 @@ use crate::intake::use_intake;
 /// Where an operating system keeps the transcripts, and how to reach that hidden folder.
 struct System {
     name: &'static str,
-    claude: &'static str,
+    /// The home folder, up to its last separator.
+    home: &'static str,
     in_dialog: &'static str,
     to_drag: &'static str,
 }
 
+const FOLDERS: [(&str, &str); 2] = [("Claude Code", ".claude/projects"), ("Codex", ".codex/sessions")];
+
 const SYSTEMS: [System; 4] = [
     System {
         name: "macOS",
-        claude: "~/.claude/projects",
+        home: "~/",
         in_dialog: "In the dialog, press Cmd+Shift+G and paste the path.",
         to_drag: "open ~/.claude",
     },
     System {
         name: "Linux",
-        claude: "~/.claude/projects",
+        home: "~/",
         in_dialog: "In the dialog, press Ctrl+L and paste the path.",
         to_drag: "xdg-open ~/.claude",
     },
     System {
         name: "Windows",
-        claude: r"%USERPROFILE%\.claude\projects",
+        home: r"%USERPROFILE%\",
         in_dialog: "In the dialog, paste the path into the address bar.",
         to_drag: r"explorer %USERPROFILE%\.claude",
     },
     System {
         name: "WSL",
-        claude: r"\\wsl.localhost\<distro>\home\<user>\.claude\projects",
+        home: r"\\wsl.localhost\<distro>\home\<user>\",
         in_dialog: "In the dialog, paste the path into the address bar, with your distribution and user name.",
         to_drag: "cd ~/.claude && explorer.exe .",
     },
@@ -62,7 +65,7 @@ pub fn Start() -> impl IntoView {
                         "Choose a folder"
                     </button>
                     <button class="button large" on:click=move |_| intake.open_file_picker()>"Choose files"</button>
-                    <button class="button large quiet" on:click=move |_| intake.load_sample()>"Try sample data"</button>
+                    <button class="button large" on:click=move |_| intake.load_sample()>"Try sample data"</button>
                 </div>
                 <p class="muted small">
                     "Your browser may ask whether to “Upload” the files. That only lets this tab read them: nothing is sent. "
@@ -96,14 +99,16 @@ fn WhereToFind() -> impl IntoView {
     let selected = RwSignal::new(own.unwrap_or(1));
     let directions = move || {
         let system = &SYSTEMS[selected.get()];
+        let separator = &system.home[system.home.len() - 1..];
+        let path = |folder: &str| format!("{}{}", system.home, folder.replace('/', separator));
         view! {
-            {copyable("Claude Code", system.claude)}
+            {FOLDERS.map(|(agent, folder)| copyable(agent, path(folder)))}
             <p class="muted">{system.in_dialog}" Or show the folder from a terminal, and drag it here:"</p>
-            {copyable("Terminal", system.to_drag)}
+            {copyable("Terminal", system.to_drag.to_owned())}
         }
     };
     view! {
-        <Section title="Where the folder is" note="It is hidden, so the file dialog will not list it.">
+        <Section title="Where the folder is" note="It is in your home folder, where it is usually hidden.">
             <Tabs
                 label="Operating system"
                 tabs=SYSTEMS.map(|system| system.name.to_owned()).into()
@@ -115,11 +120,11 @@ fn WhereToFind() -> impl IntoView {
     }
 }
 
-fn copyable(name: &'static str, text: &'static str) -> AnyView {
+fn copyable(name: &'static str, text: String) -> AnyView {
     view! {
         <div class="path">
             <span class="muted">{name}</span>
-            <code>{text}</code>
+            <code>{text.clone()}</code>
             <CopyButton text />
         </div>
     }

@@ -18,7 +18,7 @@ use crate::format::{self, count, counted};
 use crate::route;
 
 const PAGE: usize = 25;
-const CHARTED: usize = 12;
+const CHARTED: usize = 9;
 
 const PICKS: [(WorkerPick, &str); 5] = [
     (WorkerPick::All, "All"),
@@ -28,12 +28,13 @@ const PICKS: [(WorkerPick, &str); 5] = [
     (WorkerPick::FollowedUp, "Followed up"),
 ];
 
-const COLUMNS: [Column; 5] = [
+const COLUMNS: [Column; 6] = [
     Column::new("Task", "grow"),
+    Column::new("What counts against it", ""),
     Column::new("Report words", "number optional"),
     Column::new("Peak context", "number"),
-    Column::new("Calls after", "number"),
-    Column::new("Reported", "number"),
+    Column::new("Calls after", "number optional"),
+    Column::new("Reported", "number optional"),
 ];
 
 /// Shows a worker's brief and report.
@@ -144,7 +145,8 @@ fn summary(workers: &Workers, show: Callback<WorkerPick>, open: Open) -> AnyView
 }
 
 fn examples(workers: &[WorkerRow], open: Open) -> AnyView {
-    let items: Vec<_> = workers.iter().map(|worker| view! { <li>{task(worker, open)}</li> }).collect();
+    let items: Vec<_> =
+        workers.iter().map(|worker| view! { <li>{task(worker, open)}{faults(worker)}</li> }).collect();
     let none = items.is_empty().then(|| view! { <p class="muted">"Nothing counts against any worker."</p> });
     view! {
         <Section title="The worst" note="Unfinished work counts double.">
@@ -185,6 +187,7 @@ fn context_chart(workers: &[WorkerRow], open: Open) -> AnyView {
 fn row(worker: &WorkerRow, open: Open) -> Vec<AnyView> {
     vec![
         task(worker, open),
+        faults(worker).into_any(),
         count(worker.report_words as usize).into_any(),
         recorded(worker.peak_context.map(format::compact)),
         worker.followup_calls.into_any(),
@@ -197,7 +200,6 @@ fn task(worker: &WorkerRow, open: Open) -> AnyView {
     view! {
         <button class="row-name clip" on:click=move |_| open.run(opened.clone())>{name(worker)}</button>
         <p class="clip muted small">{worker.session_name.clone()}</p>
-        {faults(worker)}
     }
     .into_any()
 }

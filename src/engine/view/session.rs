@@ -4,16 +4,17 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Paged, Query, Slice};
-use crate::classify::Verdict;
-use crate::corpus::{Mark, Session, Turn};
+use crate::classify::{Reaction, Verdict};
+use crate::corpus::{Corpus, Mark, Session, Turn};
 use crate::event::{Action, Agent, Call, Event, EventKind, Form, Millis, NoiseReason, Place, Status};
 use crate::id::Id;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
-use crate::{read, text};
+use crate::{mask, read, text};
 
 /// The most of one text that is sent for display.
 const SHOWN_CHARS: usize = 100_000;
+const NAME_CHARS: usize = 100;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GetSession {
@@ -49,6 +50,8 @@ pub struct TurnView {
     pub reaction: Option<Verdict>,
     pub prompt: String,
     pub steps: Vec<Step>,
+    /// The turn that this one's prompt corrects, by number.
+    pub corrects: Option<u32>,
 }
 
 /// What happened after the prompt, in order.
@@ -112,7 +115,7 @@ impl Query for GetSession {
             turns.iter().position(|turn| Some(turn.id) == self.around).map_or(0, |at| at / limit * limit);
         Some(SessionView {
             sid: session.sid().to_owned(),
-            name: session.name.clone(),
+            name: full_name(corpus, session),
             project: session.project.clone(),
             agent: session.agent,
             pushback: turns.iter().filter_map(Turn::pushback).collect(),
@@ -129,9 +132,27 @@ impl Query for GetSession {
                 reaction: turn.reaction,
                 prompt: shown(&corpus.prompt_as_shown(turn)),
                 steps: steps(workspace, session, turn),
+                corrects: corrected_by(corpus, turn).map(|earlier| earlier.number),
             }),
         })
     }
+}
+
+/// A session with no title is named by its opening words, and the page has room for more of them.
+pub(super) fn full_name(corpus: &Corpus, session: &Session) -> String {
+    let longer = || {
+        let start = session.name.strip_suffix('…')?;
+        let opening = mask::excerpt(&corpus.prompt_as_shown(corpus.turns_of(session).first()?), NAME_CHARS);
+        opening.starts_with(start).then_some(opening)
+    };
+    longer().unwrap_or_else(|| session.name.clone())
+}
+
+fn corrected_by<'a>(corpus: &'a Corpus, turn: &Turn) -> Option<&'a Turn> {
+    let earlier = corpus.turns_of(corpus.session_of(turn)).get((turn.number as usize).checked_sub(2)?)?;
+    let corrects =
+        earlier.reaction?.reaction == Reaction::Correction && corpus.following(earlier)?.id == turn.id;
+    corrects.then_some(earlier)
 }
 
 fn steps(workspace: &Workspace, session: &Session, turn: &Turn) -> Vec<Step> {

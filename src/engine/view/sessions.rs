@@ -68,7 +68,7 @@ impl Query for ListSessions {
         let page = self.slice.of(&sessions, |(session, turns)| SessionRow {
             key: session.key,
             sid: session.sid().to_owned(),
-            name: session.name.clone(),
+            name: super::session::full_name(workspace.corpus(), session),
             project: session.project.clone(),
             agent: session.agent,
             last: last(turns),

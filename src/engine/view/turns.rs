@@ -8,7 +8,7 @@ use crate::classify::Theme;
 use crate::corpus::{Corpus, Mark, Turn};
 use crate::event::Millis;
 use crate::id::Id;
-use crate::text::excerpt;
+use crate::text::{excerpt, head};
 use crate::workspace::Workspace;
 
 const EXCERPT_CHARS: usize = 240;
@@ -59,10 +59,16 @@ impl TurnRow {
             reply_words: turn.reply_words,
             tool_calls: turn.tool_calls,
             prompt: excerpt(&corpus.prompt_as_shown(turn), EXCERPT_CHARS),
-            reply: excerpt(&corpus.reply(turn), EXCERPT_CHARS),
+            reply: excerpt(&unmarked(&corpus.reply(turn)), EXCERPT_CHARS),
             reaction: reaction.map(|text| excerpt(&text, EXCERPT_CHARS)),
         }
     }
+}
+
+/// Without the commonest Markdown marks, which are only noise on one line.
+fn unmarked(reply: &str) -> String {
+    let lines = head(reply, 4 * EXCERPT_CHARS).lines().map(|line| line.trim_start_matches('#'));
+    lines.collect::<Vec<_>>().join("\n").replace("**", "").replace('`', "")
 }
 
 impl Query for ListTurns {

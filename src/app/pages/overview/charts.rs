@@ -13,6 +13,8 @@ use crate::format::{self, count, counted};
 
 /// Further projects or models are folded away.
 const SHOWN_GROUPS: usize = 8;
+/// A rate of fewer turns than this would only add noise to the line.
+const FEWEST_PLOTTED: usize = 5;
 
 pub fn over_time(overview: &Overview) -> Option<AnyView> {
     let first = overview.over_time.first()?;
@@ -23,14 +25,19 @@ pub fn over_time(overview: &Overview) -> Option<AnyView> {
     };
     let series = Tone::REACTIONS.map(|tone| (tone, tone.name().to_owned())).into();
     let stacks = overview.over_time.iter().map(stack).collect();
-    let points = overview.over_time.iter().map(point).collect();
+    let points: Vec<_> = overview.over_time.iter().map(point).collect();
+    let line = if points.iter().any(|point| point.y.is_some()) {
+        view! { <LineChart label="Pushback over time" unit=Unit::Share("of turns") points tone=Tone::Correction /> }.into_any()
+    } else {
+        view! { <p class="muted">"There are too few turns to show a trend."</p> }.into_any()
+    };
     let view = view! {
         <div class="columns">
             <Section title="Reactions over time" note="How you took each of the agent's turns.">
                 <StackedColumns label="Reactions over time" unit series stacks />
             </Section>
-            <Section title="Pushback over time" note="The shading is where the rate likely lies.">
-                <LineChart label="Pushback over time" unit=Unit::Share("of turns") points tone=Tone::Correction />
+            <Section title="Pushback over time" note=format!("Shaded where it likely lies. A point needs {FEWEST_PLOTTED} turns.")>
+                {line}
             </Section>
         </div>
     };
@@ -62,8 +69,8 @@ fn point(period: &Period) -> Point {
     });
     Point {
         x: f64::from(period.first.0),
-        y: rate.value(),
-        interval: rate.interval(),
+        y: rate.value().filter(|_| rate.of >= FEWEST_PLOTTED),
+        interval: rate.interval().filter(|_| rate.of >= FEWEST_PLOTTED),
         tick: format::short_day(period.first),
         tip: format!("{name}\n{figure}"),
         behind: (rate.hits > 0).then(|| Behind::new(format!("Pushed back, {name}"), pick)),
@@ -83,12 +90,12 @@ pub fn reply_length(overview: &Overview) -> Option<AnyView> {
     let all = Behind::new("Turns with a reply", Test::ReplyWords(1, u32::MAX));
     let domain = (0.0, f64::from(overview.reply_lengths.first()?.high) * overview.reply_lengths.len() as f64);
     let bins = overview.reply_lengths.iter().map(bin).collect();
-    let markers = vec![
-        (f64::from(target), format!("target {target}")),
-        (f64::from(typical), format!("median {typical}")),
-    ];
+    let marker = |name, words| (f64::from(words), format!("{name} {words}"));
+    let mut markers = vec![marker("target", target), marker("median", typical)];
+    // The right one is named first, which leaves the left side to the other.
+    markers.swap(0, usize::from(typical > target));
     let view = view! {
-        <Section title="Reply length" note="Words in the agent's final reply, without code.">
+        <Section title="Reply length" note="Words in the agent's final reply, without code. The green band is close enough to your target.">
             <div class="verdict">
                 <div class="stack">
                     <p class="verdict-text">{verdict}</p>
@@ -118,7 +125,7 @@ fn bin(bin: &breakdown::Bin) -> Bin {
         high => format!("{} to {high} words", bin.low),
     };
     Bin {
-        tick: if bin.low == 1 { "0 words".to_owned() } else { (bin.low - 1).to_string() },
+        tick: format!("{}{}", bin.low - 1, if bin.high == u32::MAX { "+" } else { "" }),
         count: bin.count,
         behind: Some(Behind::new(format!("Replies of {name}"), Test::ReplyWords(bin.low, bin.high))),
         name,
@@ -133,7 +140,8 @@ pub fn breakdowns(overview: &Overview) -> Option<AnyView> {
         ("By project", "", &overview.by_project),
         ("By model", "", &overview.by_model),
     ];
-    let reach = charts.iter().flat_map(|chart| chart.2).map(|group| group.interval.1).fold(0.0, f64::max);
+    let bars = charts.iter().flat_map(|chart| chart.2.iter().take(SHOWN_GROUPS));
+    let reach = bars.filter_map(|group| Some(bar(group, "", overall)?.reach())).fold(0.0, f64::max);
     let charts = charts.map(|(title, suffix, groups)| {
         let chart = move |groups: &[Group]| {
             let bars = groups.iter().filter_map(|group| bar(group, suffix, overall)).collect();
@@ -146,7 +154,7 @@ pub fn breakdowns(overview: &Overview) -> Option<AnyView> {
         view! { <div class="breakdown"><h3>{title}</h3>{shown}{rest}</div> }
     });
     let note = format!(
-        "The share of turns that you pushed back on. The thin line is where it likely lies (a 95% interval), and the dashes are your overall {}.",
+        "The thin line is where each rate likely lies (a 95% interval). The dashes are your overall {}.",
         format::percent(overall)
     );
     Some(

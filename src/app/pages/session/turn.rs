@@ -30,6 +30,7 @@ pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
                 <h2><a href=move || cursor.href(id)>{name.clone()}</a></h2>
                 <p class="facts">{facts.into_iter().flatten().map(|fact| view! { <span>{fact}</span> }).collect_view()}</p>
                 <div class="row push turn-actions">{actions}</div>
+                {turn.corrects.map(|number| view! { <p class="corrects">"Your correction of turn "{number}</p> })}
             </header>
             <div class="prompt">{typed(turn.prompt)}</div>
             {turn.steps.into_iter().map(|each| step(each, agent)).collect_view()}
@@ -41,5 +42,8 @@ pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
 /// The right side of the header: how the turn ended, and what can be done with it.
 fn actions(turn: &TurnView) -> Vec<AnyView> {
     let theme = turn.reaction.and_then(|verdict| verdict.theme);
-    vec![view! { <MarkChip mark=turn.mark theme /> }.into_any()]
+    vec![
+        view! { <span class="muted small">"Your reaction"</span> <MarkChip mark=turn.mark theme /> }
+            .into_any(),
+    ]
 }

@@ -27,7 +27,7 @@ pub fn detector(current: Current) -> AnyView {
     view! {
         <Section title="Detecting reactions">
             <div class="setting-list">
-                <div class="setting" data-setting="classifier">
+                <div class="setting explained" data-setting="classifier">
                     <Field
                         label="Judge my messages with"
                         help="Phrase rules are easy to read, but miss most corrections. Your own rules outrank both."
@@ -37,7 +37,7 @@ pub fn detector(current: Current) -> AnyView {
                         error=choice_error
                     />
                 </div>
-                <div class="setting" data-setting="short_question_words">
+                <div class="setting explained" data-setting="short_question_words">
                     <Field
                         label="Longest question that asks for more, in words"
                         help=format!("Under the phrase rules. The default is {}.", DetectorSettings::default().short_question_words)

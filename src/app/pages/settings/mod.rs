@@ -13,9 +13,9 @@ use wasm_bindgen_futures::spawn_local;
 use crate::client::use_answer;
 use crate::components::{
     ConfirmButton, Contents, Control, ExportButton, Field, ImportButton, Loading, Mood, Note, PageHeader,
-    Section, toast,
+    Section, Tabs, toast,
 };
-use crate::settings;
+use crate::{route, settings};
 
 /// The settings as the engine has them now.
 type Current = Signal<Option<Arc<SettingsView>>>;
@@ -71,13 +71,37 @@ fn answer(changed: usize) -> String {
     }
 }
 
+/// Each tab's name in the address, its title and its content.
+type Tab = (&'static str, &'static str, fn(Current) -> AnyView);
+
+const TABS: &[Tab] = &[
+    ("", "Thresholds", thresholds),
+    ("rules", "Detector and phrase rules", |current| {
+        (detector::detector(current), rules::rules(current)).into_any()
+    }),
+];
+
 fn form(current: Current) -> AnyView {
+    let selected = Memo::new(|_| TABS.iter().position(|tab| tab.0 == route::detail()).unwrap_or(0));
+    view! {
+        <Tabs
+            label="Kinds of setting"
+            tabs=TABS.iter().map(|tab| tab.1.to_owned()).collect()
+            selected
+            on_select=|index: usize| route::replace_detail(TABS[index].0)
+        />
+        <For each=move || [selected.get()] key=|&index| index children=move |index| TABS[index].2(current) />
+    }
+    .into_any()
+}
+
+fn thresholds(current: Current) -> AnyView {
     let fields = current.get_untracked().map(|current| current.fields.clone()).unwrap_or_default();
     let groups = fields.chunk_by(|one, next| one.group == next.group).map(|group| {
         let fields: Vec<_> = group.iter().map(|field| setting(field.clone(), current)).collect();
         view! { <Section title=group[0].group.clone()><div class="setting-list">{fields}</div></Section> }
     });
-    view! { {detector::detector(current)} {groups.collect_view()} {rules::rules(current)} }.into_any()
+    groups.collect_view().into_any()
 }
 
 fn setting(field: engine::Field, current: Current) -> AnyView {
@@ -90,16 +114,23 @@ fn setting(field: engine::Field, current: Current) -> AnyView {
         current.get().and_then(value).unwrap_or_default()
     });
     let (control, help) = match kind {
-        Kind::Lines => (Control::Lines(default.lines().count().clamp(2, 8) + 1), "One to a line.".to_owned()),
-        Kind::Switch => (Control::Checkbox, String::new()),
-        Kind::Share => (Control::Number, format!("From 0 to 1. The default is {default}.")),
-        Kind::Whole(..) | Kind::Number(..) => (Control::Number, format!("The default is {default}.")),
+        Kind::Lines => (Control::Lines(default.lines().count().clamp(2, 8) + 1), "one to a line"),
+        Kind::Switch => (Control::Checkbox, ""),
+        Kind::Share => (Control::Number, "from 0 to 1"),
+        Kind::Whole(..) | Kind::Number(..) => (Control::Number, ""),
+    };
+    let undo = match control {
+        Control::Number => format!("Reset to {default}"),
+        _ => "Reset".to_owned(),
     };
     let error = RwSignal::new(None);
     let on_change = move |typed| apply(ChangeSettings::Field { key: key.get_value(), typed }, error);
+    let default = StoredValue::new(default);
+    let is_default = move || *value.read() == *default.read_value();
     view! {
-        <div class="setting" class:changed=move || *value.read() != default data-setting=key.get_value()>
+        <div class="setting" class:changed=move || !is_default() data-setting=key.get_value()>
             <Field label help control value on_change error />
+            <button class="link small" hidden=is_default on:click=move |_| on_change(default.get_value())>{undo}</button>
         </div>
     }
     .into_any()

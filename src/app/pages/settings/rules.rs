@@ -10,7 +10,7 @@ use super::{Current, apply};
 use crate::components::{ConfirmButton, Control, Field, Pager, SearchBox, Section, use_offset};
 use crate::{format, settings};
 
-const PAGE: usize = 12;
+const PAGE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Whose {
@@ -121,16 +121,25 @@ fn rule(list: List, rules: Memo<Vec<PhraseRule>>, index: usize) -> AnyView {
             <Field
                 label="Pattern"
                 help=if example.is_empty() { example.clone() } else { format!("Such as “{example}”") }
+                control=Control::Lines(1)
                 value=shown(|rule| rule.pattern.clone())
-                on_change=move |pattern: String| edit(&|rule| rule.pattern.clone_from(&pattern))
+                on_change=move |pattern: String| edit(&|rule| rule.pattern = pattern.replace('\n', ""))
                 error
             />
-            <Field
-                label="Means"
-                control=meaning_control()
-                value=shown(meaning)
-                on_change=move |name: String| edit(&|rule| (rule.reaction, rule.theme) = meaning_named(&name))
-            />
+            <div>
+                <Field
+                    label="Means"
+                    control=meaning_control()
+                    value=shown(meaning)
+                    on_change=move |name: String| edit(&|rule| (rule.reaction, rule.theme) = meaning_named(&name))
+                />
+                <Field
+                    label="Unless the agent had just asked"
+                    control=Control::Checkbox
+                    value=shown(|rule| rule.unless_asked.to_string())
+                    on_change=move |unless: String| edit(&|rule| rule.unless_asked = unless == "true")
+                />
+            </div>
             <button class="button quiet" on:click=remove>"Remove"</button>
         </div>
     }
