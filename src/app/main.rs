@@ -6,6 +6,7 @@ mod components;
 mod download;
 mod format;
 mod intake;
+mod kept;
 mod pages;
 mod route;
 mod settings;
@@ -19,6 +20,7 @@ fn main() {
         intake::provide();
         settings::restore();
         route::follow();
+        kept::provide();
         shell::Shell()
     });
 }

@@ -4,11 +4,14 @@
 //! [`export`]. Nothing here does I/O or knows about the browser; the clock and the time zone are arguments.
 
 pub mod analyse;
+pub mod backup;
+pub mod changes;
 pub mod classify;
 pub mod corpus;
 pub mod day;
 pub mod event;
 pub mod export;
+pub mod history;
 pub mod id;
 pub mod mask;
 mod parallel;
@@ -16,6 +19,7 @@ pub mod read;
 pub mod sample;
 mod search;
 pub mod settings;
+pub mod share;
 pub mod stats;
 pub mod stored;
 #[cfg(test)]

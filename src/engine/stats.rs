@@ -55,6 +55,12 @@ impl FromIterator<bool> for Rate {
     }
 }
 
+impl std::iter::Sum for Rate {
+    fn sum<I: Iterator<Item = Self>>(rates: I) -> Self {
+        rates.fold(Self::default(), |sum, rate| Self { hits: sum.hits + rate.hits, of: sum.of + rate.of })
+    }
+}
+
 /// The sorted value at index `floor(q * n)`. The values hold no NaN.
 pub fn percentile<T: PartialOrd + Copy>(values: impl IntoIterator<Item = T>, q: f64) -> Option<T> {
     let mut values: Vec<T> = values.into_iter().collect();

@@ -1,8 +1,12 @@
 //! The envelope of everything that is stored or imported: JSON with an integer version.
 
-use serde::Serialize;
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+use crate::event::Millis;
+use crate::id::Id;
 
 /// Turns the JSON of one version into that of the next.
 pub type Upgrade = fn(&mut Map<String, Value>);
@@ -35,10 +39,54 @@ pub trait Stored: Serialize + DeserializeOwned {
     }
 }
 
+/// What the browser keeps under the key `KIND` or `KIND/…`. Each is listed in `backup/kinds.rs`, so that
+/// backups and deletion cover it.
+pub trait Record: Stored {
+    const KIND: &str;
+
+    /// Reads a stored value, and refuses one that is damaged or newer.
+    fn read(json: &str) -> Result<Self, String> {
+        Self::from_json(json)
+    }
+
+    /// The turn that it is deleted with.
+    fn turn(&self) -> Option<Id> {
+        None
+    }
+
+    /// Removes what it says about deleted things, and returns whether anything is left to keep.
+    fn forget(&mut self, gone: &Gone) -> bool {
+        self.turn().is_none_or(|turn| !gone.turns.contains(&turn))
+    }
+}
+
+/// What the person has deleted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Gone {
+    pub sessions: FxHashSet<Id>,
+    pub turns: FxHashSet<Id>,
+    /// The hash of a project's name, and the first and last moment of what was deleted in it.
+    pub spans: Vec<(Id, Millis, Millis)>,
+    /// Known only while a project is being deleted, since its name is not kept.
+    pub project: Option<String>,
+}
+
+/// A stored key and its JSON.
+pub type Entry = (String, String);
+
+pub fn kind_of(key: &str) -> &str {
+    key.split_once('/').map_or(key, |(kind, _)| kind)
+}
+
+/// What the page must do to its storage, in one transaction.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Edits {
+    pub delete: Vec<String>,
+    pub put: Vec<Entry>,
+}
+
 #[cfg(test)]
 mod tests {
-    use serde::Deserialize;
-
     use super::*;
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -8,10 +8,12 @@ use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
 use crate::analyse::{Filter, Scope};
+use crate::changes::Changes;
 use crate::classify::Detector;
-use crate::corpus::{Corpus, SharedEvent};
+use crate::corpus::{Corpus, Session, SharedEvent};
 use crate::day::Day;
 use crate::event::{Event, Thread, Title};
+use crate::history::History;
 use crate::read::{Reading, Source};
 use crate::settings::Settings;
 
@@ -20,6 +22,8 @@ pub struct Workspace {
     pub zone: TimeZone,
     /// What is loaded is invented, and must never be stored or mixed with the person's own.
     pub is_sample: bool,
+    pub changes: Changes,
+    history: History,
     settings: Settings,
     detector: Detector,
     files: Vec<File>,
@@ -43,8 +47,8 @@ impl Workspace {
     pub fn new(now: Timestamp, zone: TimeZone) -> Self {
         let settings = Settings::default();
         let detector = Detector::new(&settings.detector).expect("the built-in rules are valid");
-        let (files, by_path, derived) = Default::default();
-        Self { now, zone, is_sample: false, settings, detector, files, by_path, derived }
+        let (changes, history, files, by_path, derived) = Default::default();
+        Self { now, zone, is_sample: false, changes, history, settings, detector, files, by_path, derived }
     }
 
     /// Adds a file. Of two readings of one file, the longer is kept.
@@ -77,8 +81,12 @@ impl Workspace {
         (self.files, self.by_path, self.derived, self.is_sample) = Default::default();
     }
 
+    /// Leaves out the files of deleted sessions.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.files.iter().map(|file| &file.source)
+        let gone = &self.history.gone().sessions;
+        let is_kept = |thread: &Thread<_>| !gone.contains(&Session::key_of(thread.agent, &thread.session));
+        let kept = self.files.iter().filter(move |f| f.threads.is_empty() || f.threads.iter().any(is_kept));
+        kept.map(|file| &file.source)
     }
 
     /// The file that `event` came from.
@@ -106,6 +114,17 @@ impl Workspace {
         &self.detector
     }
 
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// `change` returns whether the corpus must be made again.
+    pub fn change_history(&mut self, change: impl FnOnce(&mut History) -> bool) {
+        if change(&mut self.history) {
+            self.derived = Derived::default();
+        }
+    }
+
     pub fn today(&self) -> Day {
         Day::of(self.now.as_millisecond(), &self.zone)
     }
@@ -117,8 +136,13 @@ impl Workspace {
             files.sort_by_key(|file| (file.source.records, &file.source.path));
             let threads = files.iter().flat_map(|file| &file.threads).collect();
             let titles: Vec<_> = files.iter().flat_map(|file| &file.titles).collect();
-            let mut corpus = Corpus::assemble(threads, &titles, &self.settings, &self.zone);
+            let mut corpus =
+                Corpus::assemble(threads, &titles, self.history.gone(), &self.settings, &self.zone);
             corpus.judge(&self.detector);
+            if !self.is_sample {
+                corpus
+                    .remember(self.history.sessions(&self.zone), files.iter().flat_map(|file| &file.threads));
+            }
             corpus
         })
     }

@@ -20,6 +20,14 @@ pub struct Point {
     pub behind: Option<Behind>,
 }
 
+/// The value of a whole stretch of `x`, drawn behind the points. With no value, the stretch is shaded.
+pub struct Level {
+    pub across: (f64, f64),
+    pub y: Option<f64>,
+    pub interval: Option<(f64, f64)>,
+    pub name: String,
+}
+
 #[component]
 pub fn LineChart(
     #[prop(into)] label: String,
@@ -28,16 +36,26 @@ pub fn LineChart(
     points: Vec<Point>,
     #[prop(default = Tone::Plain)] tone: Tone,
     #[prop(optional)] markers: Vec<(f64, String)>,
+    #[prop(optional)] levels: Vec<Level>,
 ) -> impl IntoView {
-    plot(label, Box::new(move |drawing| draw(drawing, unit, &points, tone.class(), &markers)))
+    plot(label, Box::new(move |drawing| draw(drawing, unit, &points, tone.class(), &markers, &levels)))
 }
 
-fn draw(drawing: &mut Drawing, unit: Unit, points: &[Point], tone: &str, markers: &[(f64, String)]) {
+fn draw(
+    drawing: &mut Drawing,
+    unit: Unit,
+    points: &[Point],
+    tone: &str,
+    markers: &[(f64, String)],
+    levels: &[Level],
+) {
     let (Some(first), Some(last)) = (points.first(), points.last()) else { return };
     let Area { left, right, .. } = drawing.area;
     let x = Scale { domain: (first.x, last.x), range: (left + 16.0, right - 16.0) };
     let highest = points.iter().filter_map(|point| point.interval.map(|interval| interval.1).or(point.y));
+    let highest = highest.chain(levels.iter().filter_map(|level| Some(level.interval?.1)));
     let y = drawing.y_axis(highest.fold(0.0, f64::max), unit);
+    levels.iter().for_each(|level| draw_level(drawing, level, x, y));
 
     for run in points.split(|point| point.y.is_none()) {
         let edge = |value: fn(&Point) -> Option<f64>| {
@@ -60,6 +78,21 @@ fn draw(drawing: &mut Drawing, unit: Unit, points: &[Point], tone: &str, markers
     }
     drawing.x_axis(points.iter().map(|point| (x.at(point.x), point.tick.as_str())));
     for (value, name) in markers {
-        drawing.marker(x.at(*value), name);
+        drawing.marker(x.at(*value).clamp(left, right), name);
+    }
+}
+
+fn draw_level(drawing: &mut Drawing, level: &Level, x: Scale, y: Scale) {
+    let Area { left, right, top, bottom } = drawing.area;
+    let [from, to] = [level.across.0, level.across.1].map(|end| x.at(end).clamp(left, right));
+    match level.y.map(|value| y.at(value)) {
+        Some(height) => drawing.line("level", &[(from, height), (to, height)]),
+        None => drawing.rect("cursor", (from, to), (top, bottom)),
+    }
+    if let Some((low, high)) = level.interval {
+        drawing.rect("spread plain", (from, to), (y.at(high), y.at(low)));
+    }
+    if to - from > level.name.len() as f64 * 5.5 {
+        drawing.label("middle", (from + to) / 2.0, top - 4.0, level.name.clone());
     }
 }

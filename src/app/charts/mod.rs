@@ -13,7 +13,7 @@ mod tone;
 pub use bars::{Bar, Bars};
 pub use columns::{Stack, StackedColumns};
 pub use histogram::{Bin, Histogram};
-pub use line::{LineChart, Point};
+pub use line::{Level, LineChart, Point};
 pub use ribbon::Ribbon;
 pub use scale::Unit;
 pub use tone::{Legend, Tone};

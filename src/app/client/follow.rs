@@ -25,12 +25,17 @@ pub fn refresh() {
     REVISION.with(|revision| *revision.write() += 1);
 }
 
+/// Reactive. It changes whenever the workspace may have.
+pub fn revision() -> u32 {
+    REVISION.with(Get::get)
+}
+
 /// Not generic, so that its code is in the page once and not once for each query.
 pub fn follow(query: Box<dyn Fn() -> Vec<u8>>, show: Show) {
     let view =
         Rc::new(View { wanted: RefCell::default(), busy: Cell::new(false), shown: RefCell::default(), show });
     Effect::new(move |asked: Option<Option<(Vec<u8>, u32)>>| {
-        let wanted = startup::is_finished().then(|| (query(), REVISION.with(Get::get)))?;
+        let wanted = startup::is_finished().then(|| (query(), revision()))?;
         if asked.flatten().as_ref() != Some(&wanted) {
             view.wanted.replace(Some(wanted.0.clone()));
             if !view.busy.replace(true) {

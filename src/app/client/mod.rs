@@ -18,8 +18,8 @@ use leptos::prelude::*;
 
 use corpus::give_up;
 pub use failure::Failure;
-pub use follow::{next_task, painted, refresh};
-pub use startup::on_start;
+pub use follow::{next_task, painted, refresh, revision};
+pub use startup::{on_start, replay};
 
 thread_local! {
     static FAILURE: ArcRwSignal<Option<Failure>> = ArcRwSignal::new(None);

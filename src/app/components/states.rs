@@ -42,6 +42,12 @@ pub fn NotRecorded(
     view! { <span class="unknown" title=why>"not recorded"</span> }
 }
 
+/// Stands where the words of a stored turn would be.
+#[component]
+pub fn NoText() -> impl IntoView {
+    view! { <p class="unknown">"Only the numbers are stored. The text comes back with the next drop."</p> }
+}
+
 /// The text, or else "not recorded".
 pub fn recorded(text: Option<String>) -> AnyView {
     text.map_or_else(|| view! { <NotRecorded /> }.into_any(), IntoAny::into_any)

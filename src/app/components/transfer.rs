@@ -99,26 +99,32 @@ pub fn ImportButton(
     /// Called with the file's name and its text.
     #[prop(into)]
     on_text: Callback<(String, String)>,
+    #[prop(optional)] multiple: bool,
 ) -> impl IntoView {
     let picker = NodeRef::<Input>::new();
     let picked = move |_| {
         let Some(input) = picker.get() else { return };
-        let Some(file) = input.files().and_then(|files| files.get(0)).map(gloo_file::File::from) else {
-            return;
-        };
+        import(input.files(), on_text);
         // Otherwise picking the same file again fires no event.
         input.set_value("");
-        spawn_local(async move {
+    };
+    view! {
+        <button class="button" on:click=move |_| picker.get().iter().for_each(|input| input.click())>{label}</button>
+        <input node_ref=picker type="file" accept=accept multiple=multiple data-import=label hidden on:change=picked />
+    }
+}
+
+/// Calls `on_text` with each file's name and text.
+pub fn import(files: Option<web_sys::FileList>, on_text: Callback<(String, String)>) {
+    let files = files.map(|files| gloo_file::FileList::from(files).to_vec()).unwrap_or_default();
+    spawn_local(async move {
+        for file in files {
             match read(&file).await {
                 Ok(text) => on_text.try_run((file.name(), text)).unwrap_or_default(),
                 Err(cause) => client::report(Failure(format!("{} {cause}.", file.name()))),
             }
-        });
-    };
-    view! {
-        <button class="button" on:click=move |_| picker.get().iter().for_each(|input| input.click())>{label}</button>
-        <input node_ref=picker type="file" accept=accept data-import=label hidden on:change=picked />
-    }
+        }
+    });
 }
 
 async fn read(file: &gloo_file::File) -> Result<String, String> {

@@ -5,7 +5,7 @@ use debrief::view::Slice;
 use debrief::view::turns::{ListTurns, TurnRow};
 use leptos::prelude::*;
 
-use super::{Dialog, Empty, MarkChip, Pager, answered};
+use super::{Dialog, Empty, MarkChip, NoText, Pager, answered};
 use crate::client::use_answer;
 use crate::{format, route};
 
@@ -95,6 +95,7 @@ fn turn_row(turn: &TurnRow) -> AnyView {
                     <b class="clip">{turn.session_name.clone()}</b>
                     <MarkChip mark=turn.mark theme=turn.theme />
                 </div>
+                {(!turn.has_text).then(NoText)}
                 {said("You", "clamp", &turn.prompt)}
                 {said("Agent", "clamp muted", &turn.reply)}
                 {said("You", "clamp", turn.reaction.as_deref().unwrap_or_default())}

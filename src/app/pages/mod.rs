@@ -1,11 +1,13 @@
 //! The pages. Listing one below gives it a route and a place in the rail.
 
+mod changes;
 mod overview;
 mod session;
 mod sessions;
 mod settings;
 mod sources;
 mod start;
+mod team;
 mod workers;
 
 use leptos::prelude::*;
@@ -45,6 +47,9 @@ pages! {
     Sessions: "sessions", "Sessions", Understand, Filter, sessions::SessionsPage;
     Session: "session", "Session", Under(Route::Sessions), Files, session::Reader;
     Workers: "workers", "Workers", Understand, Filter, workers::WorkersPage;
+
+    Changes: "changes", "Changes", Improve, Files, changes::ChangesPage;
+    Team: "team", "Team", Improve, Nothing, team::TeamPage;
 
     Sources: "sources", "Sources", Trust, Nothing, sources::SourcesPage;
     Settings: "settings", "Settings", Trust, Nothing, settings::SettingsPage;

@@ -21,8 +21,12 @@ pub fn FilterBar(choices: Signal<Option<Arc<Choices>>>) -> impl IntoView {
     };
     let count = move || {
         let choices = choices.get()?;
+        let stored = match choices.without_text {
+            0 => String::new(),
+            turns => format!(", {} without text", format::count(turns)),
+        };
         Some(format!(
-            "{} of {}",
+            "{} of {}{stored}",
             format::count(choices.turns_in_scope),
             format::counted(choices.turns, "turn")
         ))

@@ -11,6 +11,7 @@ use leptos::prelude::*;
 use crate::client::use_answer;
 use crate::components::{Empty, Toast, TurnsDrawer};
 use crate::intake::{FileInputs, Status, use_intake};
+use crate::kept::HistoryBanner;
 use crate::pages::Needs;
 use crate::route::{self, Route};
 use banners::{Banners, DropOverlay};
@@ -67,6 +68,7 @@ pub fn Shell() -> impl IntoView {
             <div>
                 <section class="top" aria-label="Status and filter">
                     <Banners />
+                    <HistoryBanner has_turns />
                     {move || is_filtered.get().then(|| view! { <FilterBar choices /> })}
                     <DropOverlay />
                 </section>

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::charts::{Ribbon, Tone};
 use crate::components::ShortcutList;
 use crate::intake::{Status, use_intake};
+use crate::kept::RefreshButton;
 use crate::pages::Rail;
 use crate::route::{self, Route};
 
@@ -20,6 +21,7 @@ pub fn RailNav() -> impl IntoView {
             </div>
             {Rail::GROUPS.map(group)}
             <div class="rail-foot">
+                {move || (intake.status.get() == Status::Ready).then(|| view! { <RefreshButton class="link" /> })}
                 <button class="link" hidden=move || intake.status.get() != Status::Ready on:click=move |_| intake.clear()>
                     "Close these files"
                 </button>

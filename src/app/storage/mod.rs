@@ -83,8 +83,15 @@ pub async fn apply(changes: &[Change]) -> Result<(), Failure> {
 
 /// Asks the browser not to evict what is stored, and returns whether it agreed. Firefox asks the person.
 pub async fn persist() -> bool {
-    let storage = window().navigator().storage();
-    let Ok(request) = storage.persist() else { return false };
+    is_granted(window().navigator().storage().persist()).await
+}
+
+pub async fn is_persistent() -> bool {
+    is_granted(window().navigator().storage().persisted()).await
+}
+
+async fn is_granted(request: Result<js_sys::Promise, JsValue>) -> bool {
+    let Ok(request) = request else { return false };
     JsFuture::from(request).await.is_ok_and(|granted| granted.is_truthy())
 }
 

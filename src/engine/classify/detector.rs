@@ -178,19 +178,28 @@ impl Detector {
                 set.rules().map(|rule| (&rule.pattern, rule.reaction, rule.theme, rule.unless_asked)),
             )
         });
-        let (name, basis) = match (self.classifier, &self.adaptation) {
-            (Classifier::Heuristic, _) => ("rules", self.short_question_words as u64),
-            (Classifier::Model, None) => ("model", BUNDLED.id),
-            (Classifier::Model, Some(adaptation)) => ("adapted", BUNDLED.id ^ adaptation.id),
+        let (name, basis) = match self.classifier {
+            Classifier::Heuristic => ("rules", self.short_question_words as u64),
+            Classifier::Model => ("model", BUNDLED.id),
         };
         let bytes = postcard::to_stdvec(&(basis, rules)).unwrap_or_default();
-        format!("{name}-{:08x}", xxh3_64(&bytes) as u32)
+        let unadapted = format!("{name}-{:08x}", xxh3_64(&bytes) as u32);
+        match self.adaptation.as_ref().filter(|_| self.classifier == Classifier::Model) {
+            Some(adaptation) => format!("adapted-{:08x}/{unadapted}", adaptation.id as u32),
+            None => unadapted,
+        }
+    }
+
+    /// The part of an [`id`](Self::id) that [`Verdict::blind`] depends on.
+    pub fn blind_id(id: &str) -> &str {
+        id.rsplit('/').next().unwrap_or(id)
     }
 }
 
 fn scores(features: &Features, adaptation: Option<&Adaptation>) -> Scores {
     let bundled = BUNDLED.scores(features);
-    adaptation.map_or(bundled, |adaptation| adaptation.apply(features, bundled))
+    adaptation
+        .map_or(bundled, |adaptation| Scores { blind: bundled.blind, ..adaptation.apply(features, bundled) })
 }
 
 impl Default for Detector {

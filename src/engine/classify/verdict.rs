@@ -75,7 +75,10 @@ pub struct Verdict {
     /// Present exactly when the reaction is a correction.
     pub theme: Option<Theme>,
     /// The reaction as judged without the agent's following words, which change when its model or rules do.
+    /// Adapting never moves it, so it is the one that stays comparable over time.
     pub blind: Reaction,
+    /// Present exactly when `blind` is a correction.
+    pub blind_theme: Option<Theme>,
     /// The chance of each of [`Reaction::ALL`], where a model decided.
     pub chances: Option<[f32; 3]>,
     pub judge: Judge,
@@ -85,6 +88,6 @@ impl Verdict {
     /// A verdict that rests on no probabilities and no following words.
     pub fn certain(reaction: Reaction, theme: Option<Theme>, judge: Judge) -> Self {
         let theme = (reaction == Reaction::Correction).then(|| theme.unwrap_or(Theme::Other));
-        Self { reaction, theme, blind: reaction, chances: None, judge }
+        Self { reaction, theme, blind: reaction, blind_theme: theme, chances: None, judge }
     }
 }

@@ -11,7 +11,7 @@ use crate::read::PASTE;
 use crate::settings::Settings;
 
 /// The log has the time of typing, and a transcript that of sending, which a busy agent delays.
-const NEARLY: Millis = 10 * 60_000;
+pub const NEARLY: Millis = 10 * 60_000;
 
 pub struct LoggedPrompt {
     pub agent: Agent,

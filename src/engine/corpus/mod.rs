@@ -2,9 +2,11 @@
 //! and the result does not depend on the order in which files arrived.
 
 mod brief;
+mod forget;
 mod history;
 mod judge;
 mod project;
+mod remember;
 mod replay;
 mod segment;
 mod session;
@@ -19,8 +21,10 @@ use rustc_hash::FxHashMap;
 use crate::event::{Role, Thread, Title};
 use crate::id::Id;
 use crate::settings::Settings;
+use crate::stored::Gone;
 pub use history::LoggedPrompt;
 pub use judge::OwnedExchange;
+pub use remember::{Remembered, RememberedSession};
 pub use replay::Replayed;
 pub use session::{Session, SharedEvent, SideThread};
 pub use turn::{Mark, Steer, Turn, TurnText};
@@ -46,12 +50,15 @@ impl Corpus {
     pub fn assemble(
         threads: Vec<&Thread<SharedEvent>>,
         titles: &[&Title],
+        gone: &Gone,
         settings: &Settings,
         zone: &TimeZone,
     ) -> Self {
         let (logs, threads) = threads.into_iter().partition(|thread| thread.role == Role::History);
         let (mut sessions, mut replayed) = replay::sessions(threads, titles, settings);
-        let history = history::prompts(logs, &sessions, settings, zone, &mut replayed);
+        let mut history = history::prompts(logs, &sessions, settings, zone, &mut replayed);
+        history.retain(|prompt| !forget::is_deleted(prompt, gone));
+        forget::remove(&mut sessions, gone);
         let turns = segment::turns(&mut sessions, settings, zone);
         let workers = worker::workers(&sessions, &turns, zone);
         let mut corpus = Self { sessions, turns, workers, history, replayed, ..Self::default() };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::session::{Session, SharedEvent};
 use super::turn::{Steer, Turn, TurnText};
 use crate::day::Day;
-use crate::event::{Action, Event, EventKind, Form, Millis, NoiseReason, Status};
+use crate::event::{Action, Agent, Event, EventKind, Form, Millis, NoiseReason, Status};
 use crate::id::Id;
 use crate::settings::Settings;
 use crate::text;
@@ -26,8 +26,7 @@ pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> 
         let mut latest = session.events.iter().find_map(|event| event.at);
         for (number, text) in (1..).zip(cut(&session.events)) {
             let prompt = &session.events[text.events.start];
-            let agent = Id::of(session.agent.key());
-            let id = prompt.id.map_or(session.key.nth(number.into()), |native| agent.nth(native.0));
+            let id = turn_id(session.agent, prompt).unwrap_or(session.key.nth(number.into()));
             latest = prompt.at.or(latest);
             let day = latest.map(|at| Day::of(at, zone));
             let mut turn = Turn { id, session: index, number, at: latest, day, text, ..Turn::default() };
@@ -38,6 +37,11 @@ pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> 
     }
     link(&mut turns, sessions);
     turns
+}
+
+/// The id of a turn that `prompt` opens, if the format gives the prompt an id.
+pub(super) fn turn_id(agent: Agent, prompt: &Event) -> Option<Id> {
+    prompt.id.map(|native| Id::of(agent.key()).nth(native.0))
 }
 
 struct Rules {

@@ -35,7 +35,7 @@ pub struct SideThread {
 impl Session {
     pub(super) fn new(agent: Agent, native_id: &str) -> Self {
         Self {
-            key: Id::of(agent.key()).and(native_id),
+            key: Self::key_of(agent, native_id),
             agent,
             native_id: native_id.to_owned(),
             name: String::new(),
@@ -47,11 +47,25 @@ impl Session {
         }
     }
 
+    pub fn key_of(agent: Agent, native_id: &str) -> Id {
+        Id::of(agent.key()).and(native_id)
+    }
+
     /// Eight characters of the native id, for display only.
     pub fn sid(&self) -> &str {
         // Such an id opens with its time, which sessions of the same minute share.
         let cut = if uuid_time(&self.native_id).is_some() { text::tail } else { text::head };
         cut(&self.native_id, 8)
+    }
+
+    /// A name that quotes nobody.
+    pub(super) fn plain_name(&self) -> String {
+        format!("Session {}", self.sid())
+    }
+
+    /// Whether it is known only from stored history, which holds no events.
+    pub fn is_stored_only(&self) -> bool {
+        self.events.is_empty() && !self.turns.is_empty()
     }
 
     /// The main thread's events, and then each side thread's.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::classify::{Reaction, Theme, Verdict};
+use super::Remembered;
+use crate::classify::{Detector, Reaction, Theme, Verdict};
 use crate::day::Day;
 use crate::event::{Millis, Tokens};
 use crate::id::Id;
@@ -42,6 +43,8 @@ pub struct Turn {
     /// The verdict on the next prompt, kept even where a rejection or an interrupt came first.
     pub reaction: Option<Verdict>,
     pub text: TurnText,
+    /// Present where the numbers and verdicts come from stored history.
+    pub remembered: Option<Remembered>,
 }
 
 /// Something that the person typed while the turn ran.
@@ -123,8 +126,28 @@ impl Turn {
         self.reaction.iter().chain(self.steer_verdicts()).find_map(|verdict| verdict.theme)
     }
 
+    /// As [`Turn::theme`], of the corrections that stand without the agent's following words.
+    pub fn blind_theme(&self) -> Option<Theme> {
+        self.reaction.iter().chain(self.steer_verdicts()).find_map(|verdict| verdict.blind_theme)
+    }
+
     pub fn has_reply(&self) -> bool {
         self.reply_words > 0
+    }
+
+    /// False for a turn that is known only from stored history.
+    pub fn has_text(&self) -> bool {
+        !self.text.prompts.is_empty()
+    }
+
+    /// The id of the detector that gave its verdicts, where `current` is that of today's.
+    pub fn classifier<'a>(&'a self, current: &'a str) -> &'a str {
+        self.remembered.as_ref().map_or(current, |remembered| &remembered.classifier)
+    }
+
+    /// As [`Turn::classifier`], of its blind verdicts.
+    pub fn blind_classifier<'a>(&'a self, current: &'a str) -> &'a str {
+        Detector::blind_id(self.classifier(current))
     }
 
     fn ending(&self, reaction: fn(&Verdict) -> Reaction) -> Mark {
@@ -141,7 +164,8 @@ impl Turn {
         self.ending(reaction).min(if steered { Mark::Correction } else { Mark::Open })
     }
 
-    fn steer_verdicts(&self) -> impl Iterator<Item = &Verdict> {
-        self.steers.iter().filter_map(|steer| steer.verdict.as_ref())
+    pub fn steer_verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        let own = self.steers.iter().filter(|_| self.remembered.is_none());
+        own.filter_map(|steer| steer.verdict.as_ref()).chain(self.remembered.iter().flat_map(|r| &r.steers))
     }
 }

@@ -60,7 +60,7 @@ pub fn rows(scope: &Scope, turns: &[&Turn]) -> Vec<Row> {
             theme: turn.reaction.and_then(|verdict| verdict.theme),
             pushback: turn.pushback(),
             final_reply: turn.has_reply(),
-            steers: turn.steers.len(),
+            steers: turn.steer_verdicts().count(),
         }
     })
 }

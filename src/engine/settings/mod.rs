@@ -64,6 +64,11 @@ settings! {
         more_share: f64 = 0.15, Share, "Too short: share of turns after which you ask for more";
         dismissed_nudges: Vec<String> = Vec::new(), Lines, "Nudges that you dismissed";
     }
+    "Changes" {
+        change_period_days: u32 = 90, Whole(7, 3_650), "Most days to compare on each side of a change";
+        change_min_turns: usize = 30, COUNT, "Turns that each side needs for a verdict";
+        mix_shift_share: f64 = 0.25, Share, "Shift in the mix of projects or models that is pointed out";
+    }
     "Workers" {
         worker_min: usize = 3, COUNT, "Workers that a nudge or a rate needs";
         partial_rate_max: f64 = 0.2, Share, "Highest acceptable share of unfinished work";

@@ -35,6 +35,7 @@ impl Query for LoadSample {
     fn answer(self, workspace: &mut Workspace) {
         workspace.clear();
         workspace.is_sample = true;
+        workspace.invent_change();
         for (path, bytes) in sample::files(workspace.now, &workspace.zone) {
             read_bytes(&path, &bytes).into_iter().for_each(|reading| workspace.add(reading));
         }
@@ -71,6 +72,8 @@ pub struct Choices {
     pub today: Day,
     pub turns_in_scope: usize,
     pub turns: usize,
+    /// The turns in scope that are known only from stored history.
+    pub without_text: usize,
     /// The first and the last day with a turn.
     pub days: Option<(Day, Day)>,
     pub projects: Vec<(String, usize)>,
@@ -91,6 +94,7 @@ impl Query for GetChoices {
             today: workspace.today(),
             turns_in_scope: scope.turns.len(),
             turns: corpus.turns.len(),
+            without_text: scope.turns.iter().filter(|turn| !turn.has_text()).count(),
             days: days.clone().min().zip(days.max()),
             projects: busiest(sessions().map(|session| (&session.project, session.turns.len()))),
             agents: busiest(sessions().map(|session| (&session.agent, session.turns.len()))),

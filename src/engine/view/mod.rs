@@ -2,6 +2,7 @@
 //!
 //! Both cross a worker's boundary as postcard, so they hold no untagged enums, `flatten` or `Value`.
 
+pub mod changes;
 pub mod export;
 pub mod load;
 pub mod overview;
@@ -9,6 +10,8 @@ pub mod session;
 pub mod sessions;
 pub mod settings;
 pub mod sources;
+pub mod storage;
+pub mod team;
 pub mod turns;
 pub mod workers;
 
@@ -76,6 +79,14 @@ macro_rules! queries {
 }
 
 queries! {
+    changes::Adopt,
+    changes::CompareGroups,
+    changes::FindAdopted,
+    changes::GetChange,
+    changes::ListChanges,
+    changes::LoadChanges,
+    changes::RemoveChange,
+    changes::SaveChange,
     export::GetExport,
     load::Clear,
     load::GetChoices,
@@ -88,6 +99,17 @@ queries! {
     settings::ChangeSettings,
     settings::GetSettings,
     sources::GetSources,
+    storage::Delete,
+    storage::GetHistory,
+    storage::GetUnsaved,
+    storage::LetBack,
+    storage::LoadHistory,
+    storage::MakeBackup,
+    storage::NoteSaved,
+    storage::PlanRestore,
+    storage::TakeStock,
+    team::GetShared,
+    team::ReadSummary,
     turns::ListTurns,
     workers::GetWorker,
     workers::GetWorkers,

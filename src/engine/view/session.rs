@@ -48,6 +48,7 @@ pub struct TurnView {
     pub mark: Mark,
     /// The verdict on the next prompt.
     pub reaction: Option<Verdict>,
+    pub has_text: bool,
     pub prompt: String,
     pub steps: Vec<Step>,
     /// The turn that this one's prompt corrects, by number.
@@ -130,6 +131,7 @@ impl Query for GetSession {
                 tool_calls: turn.tool_calls,
                 mark: turn.mark(),
                 reaction: turn.reaction,
+                has_text: turn.has_text(),
                 prompt: shown(&corpus.prompt_as_shown(turn)),
                 steps: steps(workspace, session, turn),
                 corrects: corrected_by(corpus, turn).map(|earlier| earlier.number),

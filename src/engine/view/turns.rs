@@ -33,6 +33,7 @@ pub struct TurnRow {
     pub theme: Option<Theme>,
     pub reply_words: u32,
     pub tool_calls: u32,
+    pub has_text: bool,
     pub prompt: String,
     pub reply: String,
     /// What the person said back: a correcting steer, or else the next prompt.
@@ -58,6 +59,7 @@ impl TurnRow {
             theme: turn.theme(),
             reply_words: turn.reply_words,
             tool_calls: turn.tool_calls,
+            has_text: turn.has_text(),
             prompt: excerpt(&corpus.prompt_as_shown(turn), EXCERPT_CHARS),
             reply: excerpt(&unmarked(&corpus.reply(turn)), EXCERPT_CHARS),
             reaction: reaction.map(|text| excerpt(&text, EXCERPT_CHARS)),

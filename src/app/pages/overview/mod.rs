@@ -11,6 +11,7 @@ use leptos::prelude::*;
 
 use crate::client::use_answer;
 use crate::components::{Contents, ExportButton, NoTurns, PageHeader, answered};
+use crate::pages::team::ShareButton;
 use crate::route;
 
 #[component]
@@ -50,6 +51,6 @@ fn exports() -> AnyView {
         (Export::TurnsJsonl, "Turns JSONL"),
         (Export::TurnsCsv, "Turns CSV"),
     ];
-    view! { <div class="exports" role="group" aria-label="Export"><span class="muted">"Export"</span>{files.map(button)}</div> }
+    view! { <div class="exports" role="group" aria-label="Export"><span class="muted">"Export"</span>{files.map(button)}</div> <ShareButton /> }
         .into_any()
 }

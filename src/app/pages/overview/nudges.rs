@@ -2,6 +2,7 @@
 
 use debrief::analyse::Test;
 use debrief::analyse::nudges::{Nudge, NudgeId, Severity};
+use debrief::changes::Adopted;
 use debrief::view::overview::Overview;
 use debrief::view::settings::ChangeSettings;
 use leptos::prelude::*;
@@ -9,6 +10,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::components::{Behind, Chip, CopyButton, Fold, Mood, Opens, Section, toast};
 use crate::format::counted;
+use crate::pages::changes::AdoptButton;
 use crate::settings;
 
 const SHOWN: usize = 3;
@@ -61,6 +63,7 @@ fn row(nudge: Nudge, dismissed: bool) -> AnyView {
             </div>
             <div class="row">
                 <CopyButton text />
+                <AdoptButton rule=Adopted::Nudge(id) />
                 <button class="button quiet" on:click=move |_| set_dismissed(id, !dismissed)>
                     {if dismissed { "Restore" } else { "Dismiss" }}
                 </button>

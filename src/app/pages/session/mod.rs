@@ -16,6 +16,7 @@ use crate::charts::Ribbon;
 use crate::client::use_answer;
 use crate::components::{Behind, Empty, Loading, Opens, PageHeader, shortcut};
 use crate::format::{self, counted};
+use crate::kept::DeleteSession;
 use crate::route::{self, Route};
 use cursor::Cursor;
 
@@ -69,7 +70,10 @@ fn session(reading: Reading, cursor: Cursor) -> AnyView {
             Some(untrack(|| turn::article(turn, agent, cursor)))
         }
     };
-    let back = view! { <a class="button quiet" href=|| Route::Sessions.href("")>"All sessions"</a> };
+    let back = view! {
+        <a class="button quiet" href=|| Route::Sessions.href("")>"All sessions"</a>
+        <DeleteSession key=reading.key />
+    };
     let lede = move || reading.with(|session| lede(reading.key.get(), session));
     view! {
         <div class="reader">

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::cursor::Cursor;
 use super::steps::{step, typed};
-use crate::components::MarkChip;
+use crate::components::{MarkChip, NoText};
 use crate::format::{self, counted};
 
 pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
@@ -32,7 +32,7 @@ pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
                 <div class="row push turn-actions">{actions}</div>
                 {turn.corrects.map(|number| view! { <p class="corrects">"Your correction of turn "{number}</p> })}
             </header>
-            <div class="prompt">{typed(turn.prompt)}</div>
+            {if turn.has_text { view! { <div class="prompt">{typed(turn.prompt)}</div> }.into_any() } else { NoText().into_any() }}
             {turn.steps.into_iter().map(|each| step(each, agent)).collect_view()}
         </article>
     }

@@ -1,5 +1,6 @@
 //! Settings: every constant and phrase rule. The fields come from the engine's own descriptions.
 
+mod data;
 mod detector;
 mod rules;
 
@@ -79,6 +80,7 @@ const TABS: &[Tab] = &[
     ("rules", "Detector and phrase rules", |current| {
         (detector::detector(current), rules::rules(current)).into_any()
     }),
+    ("data", "Stored data", |_| data::StoredData().into_any()),
 ];
 
 fn form(current: Current) -> AnyView {

@@ -68,13 +68,15 @@ impl Model<'_> {
     }
 
     pub fn verdict(&self, features: &Features, scores: Scores, judge: Judge) -> Verdict {
-        let reaction = pick(scores.informed);
-        let theme = (reaction == Reaction::Correction).then(|| {
+        let (reaction, blind) = (pick(scores.informed), pick(scores.blind));
+        let theme = [reaction, blind].contains(&Reaction::Correction).then(|| {
             let chances = softmax(self.theme.scores(features, Scope::Blind));
             let best = largest(&chances);
             if chances[best] >= self.theme_floors[best] { THEMES[best] } else { Theme::Other }
         });
-        Verdict { reaction, theme, blind: pick(scores.blind), chances: Some(softmax(scores.informed)), judge }
+        let [theme, blind_theme] =
+            [reaction, blind].map(|judged| theme.filter(|_| judged == Reaction::Correction));
+        Verdict { reaction, theme, blind, blind_theme, chances: Some(softmax(scores.informed)), judge }
     }
 }
 

@@ -1,0 +1,107 @@
+//! A comparison in words and figures, the same for two periods and for two groups.
+
+use debrief::analyse::{Dates, Filter, Test};
+use debrief::changes::{Comparison, Difference, MIN_SESSIONS, Outcome, Side};
+use debrief::id::Id;
+use leptos::prelude::*;
+
+use crate::charts::{Bar, Bars, Unit};
+use crate::components::{Behind, Chip, Figure, Mood, Note};
+use crate::format::{self, count, counted};
+
+/// `names` are those of two groups. Without them, the sides are before and after.
+pub fn sentence(comparison: &Comparison, subject: &str, names: Option<&[String; 2]>) -> String {
+    let (first, second) = (comparison.first.rate.percent(), comparison.second.rate.percent());
+    let (unit, subject) = (comparison.measure.unit(), subject.to_lowercase());
+    let rates = match names {
+        Some([one, other]) => format!("{subject}: {second} with {other}, against {first} with {one}"),
+        None => format!("{subject} went from {first} to {second}"),
+    };
+    match (comparison.outcome, names) {
+        (Outcome::Better, _) => format!("Better: {rates}."),
+        (Outcome::Worse, _) => format!("Worse: {rates}."),
+        (Outcome::NoClearChange, None) => format!("No clear change: {rates}."),
+        (Outcome::NoClearChange, Some(_)) => format!("No clear difference in {rates}."),
+        (Outcome::TooEarly(more), None) => {
+            format!("Too early to tell. It needs about {} more.", counted(more, unit))
+        }
+        (Outcome::TooEarly(more), Some([_, other])) => {
+            format!("Too early to tell. It needs about {} more with {other}.", counted(more, unit))
+        }
+        (Outcome::NoBaseline, None) => "Too little came before this change to compare with.".to_owned(),
+        (Outcome::NoBaseline, Some([one, _])) => format!("There is too little with {one} to compare with."),
+    }
+}
+
+pub fn chip(outcome: Outcome) -> AnyView {
+    let (mood, name) = match outcome {
+        Outcome::Better => (Mood::Good, "Better"),
+        Outcome::Worse => (Mood::Bad, "Worse"),
+        Outcome::NoClearChange => (Mood::Plain, "No clear change"),
+        Outcome::TooEarly(_) => (Mood::Plain, "Too early"),
+        Outcome::NoBaseline => (Mood::Warn, "No baseline"),
+    };
+    view! { <Chip mood>{name}</Chip> }.into_any()
+}
+
+/// Each side, and their difference.
+pub fn figures(comparison: &Comparison, names: [&str; 2]) -> AnyView {
+    let side = |label: &str, side: &Side| {
+        let of = counted(side.rate.of, comparison.measure.unit());
+        let note = format!("{} of {of}, in {}", count(side.rate.hits), counted(side.sessions, "session"));
+        let behind = behind(format!("{label}: {}", comparison.measure.describe()), &side.hits);
+        view! { <Figure label value=side.rate.percent() note behind /> }
+    };
+    let (value, note) = match comparison.difference {
+        Some(difference) => {
+            (format!("{} points", points(difference.value)), format!("95% interval: {}", range(difference)))
+        }
+        None => ("–".to_owned(), format!("needs enough turns in {MIN_SESSIONS} sessions a side")),
+    };
+    view! {
+        {side(names[0], &comparison.first)}
+        {side(names[1], &comparison.second)}
+        <Figure label="Difference" value note />
+    }
+    .into_any()
+}
+
+pub fn bars(comparison: &Comparison, names: [&str; 2]) -> AnyView {
+    let bar = |(name, side): (&str, &Side)| {
+        let bar = Bar::rate(name, side.rate, behind(name.to_owned(), &side.turns))?;
+        Some(Bar { interval: side.interval, faint: side.interval.is_none(), ..bar })
+    };
+    let bars = names.into_iter().zip([&comparison.first, &comparison.second]).filter_map(bar).collect();
+    view! { <Bars label=comparison.measure.describe() unit=Unit::Share(comparison.measure.name()) bars /> }
+        .into_any()
+}
+
+pub fn cautions(comparison: &Comparison) -> AnyView {
+    let note = |caution: String| view! { <Note mood=Mood::Warn>{caution}</Note> };
+    comparison.cautions.iter().cloned().map(note).collect_view().into_any()
+}
+
+/// "−12 to +3".
+pub fn range(difference: Difference) -> String {
+    format!("{} to {}", points(difference.low), points(difference.high))
+}
+
+/// A difference of shares in percentage points, with a decimal where rounding would hide its side of zero.
+pub fn points(share: f64) -> String {
+    let size = (share * 100.0).abs();
+    let sign = if share < 0.0 { '−' } else { '+' };
+    if size < 0.95 {
+        format!("{sign}{size:.1}")
+    } else {
+        format!("{sign}{}", format::count(size.round() as usize))
+    }
+}
+
+pub fn behind(title: String, turns: &[Id]) -> Behind {
+    Behind::new(title, Test::Turns(turns.to_vec())).within(everywhere())
+}
+
+/// A change has its own scope, so the filter bar does not apply.
+pub fn everywhere() -> Filter {
+    Dates::All.into()
+}

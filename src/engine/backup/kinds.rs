@@ -1,0 +1,57 @@
+//! Every kind of record that the browser keeps.
+
+use crate::changes::Change;
+use crate::history::{Deletion, SessionRecord};
+use crate::settings::Settings;
+use crate::stored::{Gone, Record, kind_of};
+
+pub const KINDS: &[Kind] = &[
+    kind::<SessionRecord>("session"),
+    kind::<Change>("change"),
+    kind::<Deletion>("deletion"),
+    Kind {
+        name: "settings",
+        noun: "settings file",
+        check: check_settings,
+        forget: |_, _| Forgotten::Nothing,
+    },
+];
+
+pub struct Kind {
+    pub name: &'static str,
+    /// What to call one record.
+    pub noun: &'static str,
+    pub check: fn(&str) -> Result<(), String>,
+    pub forget: fn(&str, &Gone) -> Forgotten,
+}
+
+/// How much of a record a deletion takes.
+pub enum Forgotten {
+    Nothing,
+    /// Holds the JSON that is left.
+    Part(String),
+    All,
+}
+
+impl Kind {
+    pub fn of(key: &str) -> Option<&'static Self> {
+        KINDS.iter().find(|kind| kind.name == kind_of(key))
+    }
+}
+
+const fn kind<R: Record>(noun: &'static str) -> Kind {
+    Kind { name: R::KIND, noun, check: |json| R::read(json).map(drop), forget: forget::<R> }
+}
+
+fn forget<R: Record>(json: &str, gone: &Gone) -> Forgotten {
+    let Ok(mut record) = R::read(json) else { return Forgotten::Nothing };
+    let before = record.to_json();
+    if !record.forget(gone) {
+        return Forgotten::All;
+    }
+    Some(record.to_json()).filter(|after| *after != before).map_or(Forgotten::Nothing, Forgotten::Part)
+}
+
+fn check_settings(json: &str) -> Result<(), String> {
+    crate::classify::Detector::new(&Settings::from_json(json)?.detector).map(drop)
+}

@@ -1,0 +1,133 @@
+//! Everything that is stored, taken as a whole: the backup file, and what a deletion takes out.
+
+mod kinds;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::day::utc_seconds;
+use crate::event::Millis;
+use crate::history::{Deletion, SessionRecord, readable};
+use crate::id::Id;
+use crate::stored::{Edits, Entry, Gone, Stored};
+use crate::text::counted;
+use kinds::{Forgotten, KINDS, Kind};
+
+const FORMAT: &str = "debrief-backup";
+
+#[derive(Serialize, Deserialize)]
+struct Backup {
+    format: String,
+    saved: String,
+    /// Of all the entries, so that a changed digit is noticed.
+    checksum: Id,
+    records: BTreeMap<String, Value>,
+    /// Entries that this version could not read, exactly as they were stored.
+    unread: BTreeMap<String, String>,
+}
+
+impl Stored for Backup {}
+
+pub fn write(entries: &[Entry], now: Millis) -> String {
+    let (mut records, mut unread) = (BTreeMap::new(), BTreeMap::new());
+    for (key, json) in entries {
+        match serde_json::from_str::<Value>(json).ok().filter(|_| can_read(key, json)) {
+            Some(value) => drop(records.insert(key.clone(), value)),
+            None => drop(unread.insert(key.clone(), json.clone())),
+        }
+    }
+    let (format, saved) = (FORMAT.to_owned(), utc_seconds(now));
+    let mut backup = Backup { format, saved, checksum: Id::default(), records, unread };
+    backup.checksum = checksum(&backup.entries());
+    backup.to_json() + "\n"
+}
+
+/// The entries of a backup file. The error holds words that follow the file's name.
+pub fn read(file: &str) -> Result<Vec<Entry>, String> {
+    if !file.contains(FORMAT) {
+        return Err("is not a Debrief backup".to_owned());
+    }
+    let backup = Backup::from_json(file)?;
+    let entries = backup.entries();
+    for (key, json) in entries.iter().filter(|(key, _)| backup.records.contains_key(key)) {
+        let kind = Kind::of(key).ok_or_else(|| format!("holds \"{key}\" from a newer version of Debrief"))?;
+        (kind.check)(json).map_err(|cause| format!("holds a {} that {cause}", kind.noun))?;
+    }
+    if checksum(&entries) != backup.checksum {
+        return Err("is damaged: its content does not match its checksum".to_owned());
+    }
+    Ok(entries)
+}
+
+/// Puts back all of a backup, and keeps what is only in storage. Sessions deleted since then return.
+pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Edits {
+    let known: BTreeMap<_, _> = stored.iter().map(|(key, json)| (key, json)).collect();
+    // Neither side may replace a record with one that cannot be read, or replace one that it cannot read.
+    backup.retain(|(key, json)| known.get(key).is_none_or(|old| can_read(key, old) && can_read(key, json)));
+    let sessions = readable::<SessionRecord>(&backup).into_values().map(|record| record.session);
+    let returning: rustc_hash::FxHashSet<Id> = sessions.collect();
+    let is_undone = |deletion: &Deletion| deletion.sessions.iter().any(|key| returning.contains(key));
+    let undone = readable::<Deletion>(stored).into_iter().filter(|(_, deletion)| is_undone(deletion));
+    Edits { delete: undone.map(|(key, _)| key).collect(), put: backup }
+}
+
+/// Takes everything about `gone` out of every record.
+pub fn forget(stored: &[Entry], gone: &Gone) -> Edits {
+    let mut edits = Edits::default();
+    for (key, json) in stored {
+        // Even a record that cannot be read goes, if its key names what is deleted.
+        let mut ids = key.split('/').filter_map(|part| part.parse::<Id>().ok());
+        let is_named = ids.any(|id| gone.sessions.contains(&id) || gone.turns.contains(&id));
+        let forgotten = Kind::of(key).map_or(Forgotten::Nothing, |kind| (kind.forget)(json, gone));
+        match if is_named { Forgotten::All } else { forgotten } {
+            Forgotten::Nothing => {}
+            Forgotten::Part(rest) => edits.put.push((key.clone(), rest)),
+            Forgotten::All => edits.delete.push(key.clone()),
+        }
+    }
+    edits
+}
+
+/// What some entries amount to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stock {
+    /// Such as "12 sessions" and "3 labels".
+    pub kinds: Vec<String>,
+    pub bytes: u64,
+    /// Entries that are damaged, or were saved by a newer version.
+    pub unread: usize,
+}
+
+impl Stock {
+    pub fn of(entries: &[Entry]) -> Self {
+        let read: Vec<_> = entries.iter().filter(|(key, json)| can_read(key, json)).collect();
+        let count = |kind: &Kind| {
+            let count = read.iter().filter(|(key, _)| crate::stored::kind_of(key) == kind.name).count();
+            (count > 0).then(|| counted(count, kind.noun))
+        };
+        Self {
+            kinds: KINDS.iter().filter_map(count).collect(),
+            bytes: entries.iter().map(|(key, json)| (key.len() + json.len()) as u64).sum(),
+            unread: entries.len() - read.len(),
+        }
+    }
+}
+
+impl Backup {
+    fn entries(&self) -> Vec<Entry> {
+        let records = self.records.iter().map(|(key, value)| (key.clone(), value.to_string()));
+        records.chain(self.unread.clone()).collect()
+    }
+}
+
+fn can_read(key: &str, json: &str) -> bool {
+    Kind::of(key).is_some_and(|kind| (kind.check)(json).is_ok())
+}
+
+fn checksum(entries: &[Entry]) -> Id {
+    entries.iter().fold(Id::default(), |sum, (key, json)| sum.and(key).and(json))
+}

@@ -1,0 +1,137 @@
+//! Backups and deletion, through the queries that the page asks.
+
+use crate::changes::Change;
+use crate::corpus::Session;
+use crate::event::Agent;
+use crate::export::Export;
+use crate::history::Target;
+use crate::history::tests::Browser;
+use crate::testing::{START, Script, all_dates, empty, millis, transcript};
+use crate::view::Query;
+use crate::view::changes::SaveChange;
+use crate::view::storage::{Delete, GetHistory, LetBack, MakeBackup, PlanRestore};
+use crate::workspace::Workspace;
+
+const SCRIPT: &str = "you add a cart\nsay Added.\nyou no, that's wrong\nsay Fixed.";
+
+fn files() -> [String; 2] {
+    let secret = Script::new("two", "/home/ana/merger", millis(START))
+        .play("you price the deal\nsay Done.")
+        .jsonl()
+        .to_owned();
+    [transcript("one", SCRIPT), secret]
+}
+
+fn visited() -> (Browser, Workspace) {
+    let mut browser = Browser::default();
+    let mut workspace = browser.visit(&files().each_ref().map(String::as_str));
+    let change = Change { name: "Hook".into(), project: Some("merger".into()), ..Change::blank(&workspace) };
+    browser.apply(SaveChange(change).answer(&mut workspace).unwrap().1);
+    (browser, workspace)
+}
+
+fn restore(browser: &mut Browser, file: &str) -> Result<(), String> {
+    let (_, edits) = PlanRestore { file: file.to_owned(), stored: browser.entries() }.answer(&mut empty())?;
+    browser.apply(edits);
+    Ok(())
+}
+
+fn delete(browser: &mut Browser, workspace: &mut Workspace, target: Target) {
+    browser.apply(Delete { target, stored: browser.entries() }.answer(workspace));
+}
+
+#[test]
+fn a_backup_restores_every_entry_even_one_that_cannot_be_read() {
+    let (mut browser, mut workspace) = visited();
+    browser.0.insert("change/0".into(), "{\"version\": 9}".into());
+    let (_, file) = MakeBackup(browser.entries()).answer(&mut workspace);
+    for file in [file.clone(), format!("\u{feff}{}", file.replace('\n', "\r\n"))] {
+        let mut fresh = Browser::default();
+        restore(&mut fresh, &file).unwrap();
+        assert_eq!(fresh, browser);
+    }
+}
+
+#[test]
+fn a_newer_or_damaged_backup_is_refused() {
+    let (browser, mut workspace) = visited();
+    let (_, file) = MakeBackup(browser.entries()).answer(&mut workspace);
+    for (bad, cause) in [
+        (file.replacen("\"version\":1", "\"version\":2", 1), "newer version"),
+        (
+            file.replace("\"version\":1,\"session\"", "\"version\":2,\"session\""),
+            "a session that was saved by a newer",
+        ),
+        (file[..file.len() / 2].to_owned(), "not a JSON object"),
+        (file.replace("Hook", "Hool"), "checksum"),
+        (file.replace("\"classifiers\":[\"", "\"classifiers\":[],\"x\":[\""), "damaged turn"),
+        ("{}".to_owned(), "not a Debrief backup"),
+    ] {
+        let refusal = restore(&mut Browser::default(), &bad).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_backup_of_the_first_version_still_opens() {
+    let mut browser = Browser::default();
+    restore(&mut browser, include_str!("../../../tests/fixtures/stored/backup-v1.json")).unwrap();
+    let mut workspace = browser.visit(&[]);
+    let pushback = workspace.scope(&all_dates()).pushback();
+    assert_eq!((pushback.hits, pushback.of, workspace.corpus().workers.len()), (3, 3, 1));
+    assert_eq!(workspace.shown_changes()[0].measure.describe(), "Long replies (over 150 words)");
+    assert_eq!(GetHistory.answer(&mut workspace).deletions.len(), 1);
+}
+
+#[test]
+fn a_deleted_project_leaves_storage_and_exports_and_stays_out_until_it_is_let_back() {
+    let (mut browser, mut workspace) = visited();
+    delete(&mut browser, &mut workspace, Target::Project("merger".into()));
+    let mut later = browser.visit(&files().each_ref().map(String::as_str));
+    for workspace in [&workspace, &later] {
+        let exports =
+            [Export::Report, Export::TurnsJsonl].map(|export| export.write(workspace, &all_dates()));
+        let everything = format!("{browser:?} {exports:?} {:?}", workspace.shown_changes());
+        assert!(
+            !everything.contains("merger") && !everything.contains("deal") && everything.contains("cart")
+        );
+        assert_eq!(workspace.sources().count(), 1);
+    }
+    let key = GetHistory.answer(&mut later).deletions.remove(0).key;
+    browser.apply(LetBack(key).answer(&mut later));
+    browser.save(&mut later);
+    assert_eq!(browser.visit(&[]).corpus().turns.len(), 3);
+}
+
+#[test]
+fn a_session_that_replays_a_deleted_one_does_not_bring_it_back() {
+    let (mut browser, mut workspace) = visited();
+    delete(&mut browser, &mut workspace, Target::Session(Session::key_of(Agent::ClaudeCode, "one")));
+    let resumed = transcript("one", &format!("{SCRIPT}\nyou now the checkout\nsay Done."))
+        .replace("\"sessionId\":\"one\"", "\"sessionId\":\"three\"");
+    let export = Export::Report.write(&browser.visit(&[&resumed]), &all_dates());
+    assert!(export.contains("checkout") && !export.contains("cart") && !export.contains("wrong"), "{export}");
+}
+
+#[test]
+fn the_log_of_prompts_does_not_bring_back_a_deleted_session() {
+    let log = |at| {
+        format!(
+            r#"{{"display":"add a cart","pastedContents":{{}},"timestamp":{at},"project":"/home/ana/shop"}}"#
+        )
+    };
+    let log = [log(millis(START) - 500), log(millis(START) + 3_600_000)].join("\n");
+    let (mut browser, mut workspace) = visited();
+    delete(&mut browser, &mut workspace, Target::Session(Session::key_of(Agent::ClaudeCode, "one")));
+    assert_eq!(browser.visit(&[&log]).corpus().history.len(), 1);
+}
+
+#[test]
+fn restoring_brings_back_what_was_deleted_and_keeps_what_is_new() {
+    let (mut browser, mut workspace) = visited();
+    let (_, file) = MakeBackup(browser.entries()).answer(&mut workspace);
+    delete(&mut browser, &mut workspace, Target::Project("shop".into()));
+    browser.visit(&[&transcript("four", "you hello\nsay Hello.")]);
+    restore(&mut browser, &file).unwrap();
+    assert_eq!(browser.visit(&[]).corpus().turns.len(), 4);
+}
