@@ -25,17 +25,13 @@ thread_local! {
     });
 }
 
-/// Does before the first drop what the first answer would otherwise wait for.
-pub fn start() {
-    CORPUS.with(|_| ());
-}
-
 pub fn listen(reader: &MessagePort) {
     reader.set_onmessage(Some(&crate::listener(receive)));
 }
 
 fn receive(event: MessageEvent) {
-    let ((batch, readings), _) = protocol::unpack::<(Batch, Vec<Reading>)>(&event);
+    crate::rehearsal::stop();
+    let ((batch, readings), _) = protocol::unpack::<(Batch, Vec<Reading>)>(event.data());
     let sources = readings.iter().map(|reading| &reading.source);
     let unread: Vec<_> = sources
         .filter(|source| !matches!(source.fate, Fate::Read(_)))

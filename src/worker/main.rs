@@ -1,4 +1,4 @@
-//! The page's one worker program. Its first order makes it a reader or the corpus worker.
+//! The page's one worker program. Its orders make it a reader or the corpus worker.
 
 mod corpus;
 mod protocol;
@@ -7,6 +7,7 @@ mod rehearsal;
 mod stream;
 
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use protocol::{Order, Packet, Report};
@@ -18,14 +19,14 @@ fn main() {
 }
 
 fn obey(event: MessageEvent) {
-    let (order, attached) = protocol::unpack(&event);
+    let (order, attached) = protocol::unpack(event.data());
     match order {
         Order::StartReader => reader::start(attached.get(0).unchecked_into()),
-        Order::Rehearse => rehearsal::run(),
+        Order::Rehearse { rounds } => spawn_local(rehearsal::run(rounds)),
         Order::Read { batch, paths, unread } => {
-            wasm_bindgen_futures::spawn_local(reader::read(batch, paths, attached, unread));
+            rehearsal::stop();
+            spawn_local(reader::read(batch, paths, attached, unread));
         }
-        Order::StartCorpus => corpus::start(),
         Order::Listen => corpus::listen(&attached.get(0).unchecked_into()),
         Order::Ask => corpus::answer(&protocol::bytes_of(attached.get(0))),
         Order::Commit => corpus::commit(),

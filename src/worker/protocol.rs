@@ -7,19 +7,17 @@ use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{DomException, MessageEvent};
+use web_sys::DomException;
 
 /// From the page to a worker.
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// Become a reader, and deliver through the attached port.
     StartReader,
-    /// Run through the engine once, so that the browser has compiled it before the first drop.
-    Rehearse,
+    /// Run through the engine until real work comes, so that the browser has compiled it by then.
+    Rehearse { rounds: u32 },
     /// Read the attached files, one for each path.
     Read { batch: Batch, paths: Vec<String>, unread: Vec<(String, Fate)> },
-    /// Become the corpus worker.
-    StartCorpus,
     /// Take a reader's deliveries from the attached port.
     Listen,
     /// Answer the attached query. Answers come back in the order of asking.
@@ -59,7 +57,7 @@ pub enum Report {
 }
 
 /// Names some files that are read together.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub id: u32,
     pub run: u32,
@@ -88,8 +86,8 @@ impl Packet {
 }
 
 /// The body of a message, and what was attached.
-pub fn unpack<T: DeserializeOwned>(event: &MessageEvent) -> (T, Array) {
-    let message: Array = event.data().unchecked_into();
+pub fn unpack<T: DeserializeOwned>(message: JsValue) -> (T, Array) {
+    let message: Array = message.unchecked_into();
     let body = postcard::from_bytes(&bytes_of(message.shift()));
     (body.expect("the page and the worker come from one build"), message)
 }

@@ -1,23 +1,50 @@
 //! Runs the engine on the sample while the person is still looking for their folder.
 //!
-//! A browser compiles each function when it is first called, and again, properly, once it is hot. All the
-//! workers share that code, so one rehearsal takes the compiling out of the first drop.
+//! A browser compiles each function when it is first called, and again, properly, once it is hot. That
+//! costs more than parsing 200 MB. All the workers share the code, so one can do it for the rest.
 
-use debrief::analyse::Filter;
+use std::cell::Cell;
+use std::hint::black_box;
+
+use debrief::analyse::Dates;
+use debrief::read::{Reading, read_bytes};
+use debrief::sample;
 use debrief::view::Query;
-use debrief::view::load::{GetChoices, LoadSample};
+use debrief::view::load::GetChoices;
 use debrief::view::overview::GetOverview;
 use debrief::workspace::Workspace;
+use gloo_timers::future::TimeoutFuture;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-pub fn run() {
-    // Unoptimised, it would take longer than it saves.
-    if cfg!(debug_assertions) {
+use crate::protocol::{self, Packet};
+
+thread_local! {
+    static HAS_REAL_WORK: Cell<bool> = const { Cell::new(false) };
+}
+
+pub async fn run(rounds: u32) {
+    // Unoptimised, it would take far longer than it saves.
+    if cfg!(debug_assertions) || HAS_REAL_WORK.get() {
         return;
     }
     let mut workspace = Workspace::new(Timestamp::now(), TimeZone::UTC);
-    LoadSample.answer(&mut workspace);
-    std::hint::black_box(GetChoices(Filter::default()).answer(&mut workspace));
-    std::hint::black_box(GetOverview(Filter::default()).answer(&mut workspace));
+    let files = sample::files(workspace.now, &workspace.zone);
+    for _ in 0..rounds {
+        TimeoutFuture::new(0).await;
+        if HAS_REAL_WORK.get() {
+            return;
+        }
+        workspace.clear();
+        let readings: Vec<_> = files.iter().flat_map(|(path, bytes)| read_bytes(path, bytes)).collect();
+        let delivery = Packet::new(&(protocol::Batch::default(), readings));
+        let ((_, readings), _) = protocol::unpack::<(protocol::Batch, Vec<Reading>)>(delivery.message.into());
+        readings.into_iter().for_each(|reading| workspace.add(reading));
+        black_box(GetChoices(Dates::All.into()).answer(&mut workspace));
+        black_box(GetOverview(Dates::All.into()).answer(&mut workspace));
+    }
+}
+
+pub fn stop() {
+    HAS_REAL_WORK.set(true);
 }

@@ -79,7 +79,7 @@ pub fn give_up(failure: Failure) {
 }
 
 fn spawn() -> Worker {
-    let worker = Worker::spawn(|news| match news {
+    Worker::spawn(|news| match news {
         News::Report(Report::Answer, attached) => {
             if let Some((_, reply)) = LINE.with_borrow_mut(|line| line.waiting.pop_front()) {
                 // The asker may have gone.
@@ -88,9 +88,7 @@ fn spawn() -> Worker {
         }
         News::Report(report, _) => WATCHER.get()(CorpusNews::Report(report)),
         News::Died(cause) => replace(&cause),
-    });
-    worker.send(Packet::new(&Order::StartCorpus));
-    worker
+    })
 }
 
 fn replace(cause: &str) {

@@ -114,7 +114,7 @@ fn on_message(inner: &Rc<Inner>, event: JsValue) {
         let on_release = |inner: &Rc<Inner>, _| inner.hear(News::Died("the browser ended it".into()));
         return request_lock(&event.data(), &listener(Rc::downgrade(inner), on_release));
     }
-    inner.hear(match protocol::unpack(&event) {
+    inner.hear(match protocol::unpack(event.data()) {
         (Report::Panicked(cause), _) => News::Died(cause),
         (report, attached) => News::Report(report, attached),
     });

@@ -9,6 +9,8 @@ use crate::client::worker::{News, Worker};
 
 /// More than this only queue for the browser's one file thread, and each costs memory.
 const MOST_READERS: usize = 6;
+/// Enough for the functions that a large read makes hot to be so already.
+const REHEARSAL_ROUNDS: u32 = 40;
 
 pub struct Reader {
     pub worker: Worker,
@@ -18,6 +20,12 @@ pub struct Reader {
 
 pub fn size() -> usize {
     (window().navigator().hardware_concurrency() as usize).clamp(2, MOST_READERS)
+}
+
+/// The corpus worker needs one round of its own, to build its tables and patterns.
+pub fn rehearse(readers: &[Reader]) {
+    readers[readers.len() - 1].worker.send(Packet::new(&Order::Rehearse { rounds: REHEARSAL_ROUNDS }));
+    corpus::send(Packet::new(&Order::Rehearse { rounds: 1 }));
 }
 
 impl Reader {

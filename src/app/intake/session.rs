@@ -42,11 +42,15 @@ thread_local! {
 }
 
 pub fn start(intake: Intake) {
-    let readers: Vec<_> = (0..pool::size()).map(spawn_reader).collect();
-    readers[readers.len() - 1].worker.send(Packet::new(&Order::Rehearse));
+    let readers = (0..pool::size()).map(spawn_reader).collect();
     let (deaths, run, ticker, clearing, loaded, has_transcripts) = Default::default();
     SESSION.set(Some(Session { intake, readers, deaths, run, ticker, clearing, loaded, has_transcripts }));
     corpus::watch(|news| with(|session| session.hear_corpus(news)));
+    spawn_local(async {
+        // Stored history is shown first.
+        client::painted().await;
+        with(|session| pool::rehearse(&session.readers));
+    });
 }
 
 pub fn with<T>(act: impl FnOnce(&mut Session) -> T) -> T {
