@@ -13,6 +13,8 @@ pub enum Tone {
     Unanswered,
     /// For marks that stand for no reaction.
     Plain,
+    /// For a value that is past its limit.
+    Excess,
 }
 
 impl From<Mark> for Tone {
@@ -39,6 +41,7 @@ impl Tone {
             Self::Neutral => "neutral",
             Self::Unanswered => "unanswered",
             Self::Plain => "plain",
+            Self::Excess => "excess",
         }
     }
 
@@ -49,14 +52,14 @@ impl Tone {
             Self::More => "Asked for more",
             Self::Neutral => "Moved on",
             Self::Unanswered => "No reaction",
-            Self::Plain => "",
+            Self::Plain | Self::Excess => "",
         }
     }
 
     /// The top and height of each piece of a cell that is 12 high.
     pub(super) fn pieces(self) -> &'static [(u8, u8)] {
         match self {
-            Self::Correction | Self::Plain => &[(0, 12)],
+            Self::Correction | Self::Plain | Self::Excess => &[(0, 12)],
             Self::Stopped => &[(0, 5), (7, 5)],
             Self::More => &[(5, 7)],
             Self::Neutral => &[(8, 4)],

@@ -46,7 +46,7 @@ pub fn ShortcutList() -> impl IntoView {
         keys.map(|(key, does)| view! { <dt><kbd>{key}</kbd></dt><dd>{does}</dd> }).collect_view()
     };
     view! {
-        <button class="link" on:click=move |_| open.set(true)>"Keyboard shortcuts"</button>
+        <button class="link" on:click=move |_| open.set(true)>"Shortcuts"</button>
         <Dialog title="Keys on this page" open>
             <dl class="keys">{keys}</dl>
             <p class="muted">"In a chart, the arrow keys read the values and Enter opens the turns."</p>

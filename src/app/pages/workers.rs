@@ -11,8 +11,8 @@ use leptos::prelude::*;
 use crate::charts::{Bar, Bars, Tone, Unit};
 use crate::client::use_answer;
 use crate::components::{
-    Chip, Column, Dialog, Empty, Figure, Markdown, Mood, NotRecorded, PageHeader, Pager, Section, Table,
-    Tabs, answered, recorded, use_offset,
+    Column, Dialog, Empty, Figure, Markdown, NotRecorded, PageHeader, Pager, Section, Table, Tabs, answered,
+    recorded, use_offset,
 };
 use crate::format::{self, count, counted};
 use crate::route;
@@ -170,7 +170,7 @@ fn context_chart(workers: &[WorkerRow], open: Open) -> AnyView {
             note: worker
                 .budget
                 .map_or("no budget".to_owned(), |budget| format!("{relation} {}", format::compact(budget))),
-            tone: if is_over { Tone::Correction } else { Tone::Plain },
+            tone: if is_over { Tone::Excess } else { Tone::Plain },
             faint: false,
             on_click: Some(Callback::new(move |()| open.run(opened.clone()))),
         })
@@ -205,9 +205,8 @@ fn task(worker: &WorkerRow, open: Open) -> AnyView {
 }
 
 fn faults(worker: &WorkerRow) -> Option<AnyView> {
-    let chips = worker.faults.iter().cloned().map(|fault| view! { <Chip mood=Mood::Warn>{fault}</Chip> });
-    (!worker.faults.is_empty())
-        .then(|| view! { <div class="row faults">{chips.collect_view()}</div> }.into_any())
+    let faults = worker.faults.join(" · ").replace("partial: ", "");
+    (!faults.is_empty()).then(|| view! { <p class="faults">{faults}</p> }.into_any())
 }
 
 fn name(worker: &WorkerRow) -> String {

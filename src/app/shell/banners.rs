@@ -23,7 +23,7 @@ pub fn Banners() -> impl IntoView {
             .map(|text| banner(Mood::Warn, text, "Dismiss", Box::new(move || intake.notice.set(None))))
     };
     let sample = move || {
-        let text = "This is sample data: an invented month of work. Drop your own transcripts to replace it.";
+        let text = "This is sample data, and invented. Drop your transcripts to replace it.";
         (intake.is_sample.get() && !reading.get()).then(|| {
             banner(Mood::Plain, text.to_owned(), "Leave the sample", Box::new(move || intake.clear()))
         })

@@ -71,7 +71,8 @@ pub fn faults(worker: &Worker, settings: &Settings) -> Vec<String> {
     }
     if let (Some(true), Some(peak), Some(budget)) = (worker.over_budget(), worker.peak_context, worker.budget)
     {
-        faults.push(format!("over budget: {}k of {}k context", peak.div_ceil(1000), budget / 1000));
+        let peak = ((peak + 500) / 1000).max(budget / 1000 + 1);
+        faults.push(format!("over budget: {peak}k of {}k context", budget / 1000));
     }
     faults.extend(worker.gaps.iter().flatten().map(|gap| match gap {
         Gap::Commit => "no commit hash in the report".to_owned(),

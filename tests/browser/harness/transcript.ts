@@ -15,6 +15,7 @@ interface Options {
 
 /** Each method appends records and returns the transcript: `new Transcript().turn("Fix it", "Done.")`. */
 export class Transcript {
+  private static made = 0;
   readonly id: string;
   private readonly lines: string[] = [];
   private parent: string | null = null;
@@ -22,7 +23,8 @@ export class Transcript {
 
   constructor(private readonly options: Options = {}) {
     this.id = options.id ?? randomUUID();
-    this.time = (options.start ?? daysAgo(1)).getTime();
+    // The same words in the same millisecond would be read as one session's copy of another.
+    this.time = (options.start ?? daysAgo(1)).getTime() + Transcript.made++;
   }
 
   /** Where Claude Code would keep it, inside `projects`. */

@@ -26,7 +26,7 @@ pub fn answer(overview: &Overview) -> AnyView {
         <Opens behind=Behind::new("Turns that you pushed back on", Test::PushedBack)>{format::percent(rate)}</Opens>
         " of "
         <Opens behind=Behind::new("Turns that you reacted to", Test::Answered)>{counted(pushback.of, "turn")}</Opens>
-        " "{period}{comparison(overview, rate)}"."
+        " "{period}{comparison(overview, rate).unwrap_or_else(|| ".".into_any())}
     }
     .into_any()
 }
@@ -49,7 +49,7 @@ fn comparison(overview: &Overview, rate: f64) -> Option<AnyView> {
             .within(Filter { dates, ..route::filter() });
     let view = view! {
         <span class="muted">
-            ", "{change}" "<Opens behind>{format::percent(before)}</Opens>" of "{count(previous.of)}" "{when}
+            ", "{change}" "<Opens behind>{format::percent(before)}</Opens>" of "{count(previous.of)}" "{when}"."
         </span>
     };
     Some(view.into_any())
