@@ -4,9 +4,9 @@ test("Start gives the path for each system, and its button opens the picker", as
   await app.open("");
   await expect(page.getByText("nothing is sent")).toBeVisible();
   await page.getByRole("button", { name: "Windows" }).click();
-  await expect(page.getByText(String.raw`%USERPROFILE%\.claude\projects`)).toBeVisible();
+  await expect(page.getByText(String.raw`%USERPROFILE%\.claude`, { exact: true })).toBeVisible();
   await page.getByRole("button", { name: "macOS" }).click();
-  await expect(page.getByText("~/.claude/projects")).toBeVisible();
+  await expect(page.getByText("~/.claude", { exact: true })).toBeVisible();
 
   const chooser = page.waitForEvent("filechooser");
   await page.getByRole("button", { name: "Choose a folder" }).click();

@@ -102,7 +102,7 @@ fn turn_row(turn: &TurnRow) -> AnyView {
                 <p class="facts">
                     <span>{turn.project.clone()}", turn "{turn.number}</span>
                     {turn.at.map(|at| view! { <span>{format::moment(at)}</span> })}
-                    <span>{format::counted(turn.tool_calls as usize, "tool call")}</span>
+                    {turn.tool_calls.map(|calls| view! { <span>{format::counted(calls as usize, "tool call")}</span> })}
                     <span>{format::counted(turn.reply_words as usize, "word")}</span>
                 </p>
             </a>

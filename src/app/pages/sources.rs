@@ -1,6 +1,7 @@
 //! Sources: what was read, what was left out, and why.
 
 use debrief::analyse::Filter;
+use debrief::analyse::discovery::Discovery;
 use debrief::export::Export;
 use debrief::read::{Fate, Source};
 use debrief::view::Slice;
@@ -51,7 +52,7 @@ pub fn SourcesPage() -> impl IntoView {
         <PageHeader title="Sources">{move || sources.get().map(|sources| answer(&sources))}</PageHeader>
         {answered(sources, move |sources| figures(sources, only))}
         <div hidden=move || sources.get().is_none_or(|sources| sources.files.is_empty())>
-            {move || sources.get().map(|sources| left_out(&sources))}
+            {move || sources.get().map(|sources| (found(&sources.discovery), left_out(&sources)))}
             <Section title="Files" actions=tools.into_any()>
                 <Table label="Files" columns=&COLUMNS rows />
                 {move || (total.get() == 0).then(|| view! { <p class="table-empty">"No file matches."</p> })}
@@ -84,6 +85,7 @@ fn name(condition: Condition) -> (&'static str, Mood) {
         Condition::Read => ("Read", Mood::Good),
         Condition::Damaged => ("Damaged", Mood::Warn),
         Condition::Failed => ("Failed", Mood::Bad),
+        Condition::Unsupported => ("No reader", Mood::Warn),
         Condition::Skipped => ("Skipped", Mood::Plain),
     }
 }
@@ -113,9 +115,23 @@ fn figures(sources: &Sources, only: RwSignal<Option<Condition>>) -> AnyView {
         (Condition::Read, "every line understood"),
         (Condition::Damaged, "read, but some lines lost"),
         (Condition::Failed, "could not be read"),
+        (Condition::Unsupported, "may be transcripts"),
         (Condition::Skipped, "not transcripts"),
     ];
     view! { <div class="figures">{conditions.map(figure)}</div> }.into_any()
+}
+
+fn found(discovery: &Discovery) -> AnyView {
+    let passes = [
+        ("Agents that were read", "Files, by the agent that wrote them.", &discovery.read),
+        ("Known, but no reader yet", "These are missing from every figure.", &discovery.no_reader),
+        ("Unknown, but like a chat", "Files in a format that Debrief does not know.", &discovery.chat_shaped),
+    ];
+    let passes = passes.map(|(title, note, counts)| {
+        let counts = tally(counts.iter().map(|(name, files)| (name.as_str(), *files)).collect());
+        view! { <div><Section title note>{counts}</Section></div> }
+    });
+    view! { <div class="columns passes">{passes}</div> }.into_any()
 }
 
 fn left_out(sources: &Sources) -> AnyView {

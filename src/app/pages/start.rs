@@ -1,9 +1,10 @@
 //! Start: how to get transcripts in.
 
+use debrief::read::{HOMES, Home};
 use leptos::prelude::*;
 
 use crate::charts::{Legend, Ribbon, Tone};
-use crate::components::{CopyButton, Section, Tabs};
+use crate::components::{CopyButton, Fold, Section, Tabs};
 use crate::intake::use_intake;
 
 /// Where an operating system keeps the transcripts, and how to reach that hidden folder.
@@ -15,7 +16,8 @@ struct System {
     to_drag: &'static str,
 }
 
-const FOLDERS: [(&str, &str); 2] = [("Claude Code", ".claude/projects"), ("Codex", ".codex/sessions")];
+/// How many of the agents are shown unfolded.
+const USUAL: usize = 2;
 
 const SYSTEMS: [System; 4] = [
     System {
@@ -99,12 +101,21 @@ fn WhereToFind() -> impl IntoView {
     let selected = RwSignal::new(own.unwrap_or(1));
     let directions = move || {
         let system = &SYSTEMS[selected.get()];
-        let separator = &system.home[system.home.len() - 1..];
-        let path = |folder: &str| format!("{}{}", system.home, folder.replace('/', separator));
+        let folder = move |home: &Home| copyable(home.agent.name(), [system.home, home.folder].concat());
+        let summary = "Other agents".into_any();
         view! {
-            {FOLDERS.map(|(agent, folder)| copyable(agent, path(folder)))}
+            {HOMES[..USUAL].iter().map(folder).collect_view()}
             <p class="muted">{system.in_dialog}" Or show the folder from a terminal, and drag it here:"</p>
             {copyable("Terminal", system.to_drag.to_owned())}
+            <Fold summary>
+                <div class="stack unfolded">
+                    {HOMES[USUAL..].iter().map(folder).collect_view()}
+                    <p class="muted">
+                        "Aider keeps "<code>".aider.chat.history.md"</code>" in each project. "
+                        "A zip of any of these works too."
+                    </p>
+                </div>
+            </Fold>
         }
     };
     view! {

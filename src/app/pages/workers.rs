@@ -1,6 +1,5 @@
 //! Workers: whether subagents finish, stay in budget and report what was asked.
 
-use debrief::analyse::workers::WorkerFigures;
 use debrief::id::Id;
 use debrief::stats::Rate;
 use debrief::view::Slice;
@@ -73,7 +72,7 @@ pub fn WorkersPage() -> impl IntoView {
     let title = Signal::derive(move || opened.get().map(|worker| name(&worker)).unwrap_or_default());
     let lede = "A worker is a subagent: the agent gives it a brief, and it reports back.".into_any();
     view! {
-        <PageHeader title="Workers" lede>{move || workers.get().map(|workers| answer(&workers.figures))}</PageHeader>
+        <PageHeader title="Workers" lede>{move || workers.get().map(|workers| answer(&workers))}</PageHeader>
         {answered(workers, move |workers| summary(workers, show, open))}
         <div node_ref=list hidden=move || workers.get().is_none_or(|workers| workers.figures.partial.of == 0)>
             <Section title="Every worker" note="The worst first. Open one to read its brief beside its report.">
@@ -92,10 +91,18 @@ pub fn WorkersPage() -> impl IntoView {
     }
 }
 
-fn answer(figures: &WorkerFigures) -> String {
+fn answer(Workers { figures, unrecorded, .. }: &Workers) -> String {
     let Rate { hits: unfinished, of: all } = figures.partial;
     if all == 0 {
-        return "No worker reported in these turns.".to_owned();
+        return match unrecorded.hits {
+            0 => "No worker reported in these turns.".to_owned(),
+            every if every == unrecorded.of => {
+                "Workers are not recorded in this agent's transcripts.".to_owned()
+            }
+            some => {
+                format!("No worker reported, though they are not recorded for {}.", counted(some, "turn"))
+            }
+        };
     }
     let mut sentence = format!("{} of {} finished the task", count(all - unfinished), counted(all, "worker"));
     if let Rate { hits: hits @ 1.., of } = figures.gaps {

@@ -97,11 +97,12 @@ impl Group {
 
 /// Turns with no final reply are left out: most are turns that the person stopped, so they say nothing of length.
 pub fn by_reply_length(scope: &Scope) -> Vec<Group> {
-    by_range(scope, &[1, 25, 50, 100, 200, 400], |turn| turn.reply_words, Test::ReplyWords)
+    by_range(scope, &[1, 25, 50, 100, 200, 400], |turn| Some(turn.reply_words), Test::ReplyWords)
 }
 
 pub fn by_tool_calls(scope: &Scope) -> Vec<Group> {
-    by_range(scope, &[0, 1, 3, 8, 15, 30], |turn| turn.tool_calls, Test::ToolCalls)
+    let calls = |turn: &Turn| scope.corpus.records(turn).tool_calls.then_some(turn.tool_calls);
+    by_range(scope, &[0, 1, 3, 8, 15, 30], calls, Test::ToolCalls)
 }
 
 /// The busiest first.
@@ -117,12 +118,13 @@ pub fn by_model(scope: &Scope) -> Vec<Group> {
 fn by_range(
     scope: &Scope,
     starts: &[u32],
-    measure: fn(&Turn) -> u32,
+    measure: impl Fn(&Turn) -> Option<u32>,
     test: fn(u32, u32) -> Test,
 ) -> Vec<Group> {
     let ends = starts.iter().skip(1).map(|next| next - 1).chain([u32::MAX]);
     let group = |(&low, high): (&u32, u32)| {
-        let within = scope.turns.iter().filter(|turn| (low..=high).contains(&measure(turn)));
+        let within =
+            scope.turns.iter().filter(|turn| measure(turn).is_some_and(|n| (low..=high).contains(&n)));
         let label = match high {
             u32::MAX => format!("{low}+"),
             _ if high == low => low.to_string(),

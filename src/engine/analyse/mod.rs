@@ -3,6 +3,7 @@
 pub mod breakdown;
 pub mod calibration;
 pub mod census;
+pub mod discovery;
 mod filter;
 pub mod nudges;
 pub mod overall;

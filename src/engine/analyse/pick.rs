@@ -70,7 +70,9 @@ impl Pick {
                 Test::Theme(theme) => turn.theme() == Some(*theme),
                 Test::Days(first, last) => turn.day.is_some_and(|day| (*first..=*last).contains(&day)),
                 Test::ReplyWords(low, high) => (*low..=*high).contains(&turn.reply_words),
-                Test::ToolCalls(low, high) => (*low..=*high).contains(&turn.tool_calls),
+                Test::ToolCalls(low, high) => {
+                    scope.corpus.records(turn).tool_calls && (*low..=*high).contains(&turn.tool_calls)
+                }
                 Test::WithCode => turn.code_words > 0,
                 Test::Project(project) => scope.corpus.session_of(turn).project == *project,
                 Test::Model(model) => turn.model.as_ref() == Some(model),

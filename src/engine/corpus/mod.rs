@@ -18,7 +18,7 @@ mod worker;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
-use crate::event::{Role, Thread, Title};
+use crate::event::{Recorded, Role, Thread, Title};
 use crate::id::Id;
 use crate::settings::Settings;
 use crate::stored::Gone;
@@ -86,6 +86,11 @@ impl Corpus {
 
     pub fn session_of(&self, turn: &Turn) -> &Session {
         &self.sessions[turn.session]
+    }
+
+    /// What the format of the turn's transcript can show.
+    pub fn records(&self, turn: &Turn) -> Recorded {
+        self.session_of(turn).agent.records()
     }
 
     pub fn turns_of(&self, session: &Session) -> &[Turn] {

@@ -40,7 +40,7 @@ impl Report {
             generated: utc_seconds(now),
             window_days: scope.window.length(),
             classifier: classifier(scope),
-            overall: Overall::of(&scope.turns),
+            overall: Overall::of(scope.corpus, &scope.turns),
             nudges: nudges(scope, &calibration),
             calibration,
             sessions: newest_sessions(scope),
@@ -51,7 +51,7 @@ impl Report {
 }
 
 pub fn readout(scope: &Scope) -> Value {
-    let (overall, calibration) = (Overall::of(&scope.turns), Calibration::of(scope));
+    let (overall, calibration) = (Overall::of(scope.corpus, &scope.turns), Calibration::of(scope));
     let nudges: Vec<_> = nudges(scope, &calibration).iter().map(|nudge| nudge.id).collect();
     json!({ "orch_ux": {
         "turns": overall.turns,
@@ -80,7 +80,7 @@ fn newest_sessions(scope: &Scope) -> Vec<Value> {
     let mut sessions = scope.by_session();
     sessions.sort_by_key(|(_, turns)| Reverse(turns.last().and_then(|turn| turn.at)));
     let rows = sessions.iter().take(SESSIONS).map(|(session, turns)| {
-        let overall = Overall::of(turns);
+        let overall = Overall::of(scope.corpus, turns);
         json!({
             "sid": session.sid(),
             "name": session.name,

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::analyse::census::Census;
+use crate::analyse::discovery::Discovery;
 use crate::read::{Fate, Source};
 use crate::workspace::Workspace;
 
@@ -10,7 +11,10 @@ pub fn account(workspace: &Workspace) -> Value {
     let mut sources: Vec<_> = workspace.sources().collect();
     sources.sort_by_key(|source| &source.path);
     let files: Vec<_> = sources.into_iter().map(file).collect();
-    json!({ "counted": Census::of(workspace.corpus()), "files": files })
+    let Discovery { read, no_reader, chat_shaped } = Discovery::of(workspace.sources());
+    let by_name = |counts: Vec<(String, usize)>| counts.into_iter().collect::<Value>();
+    let found = json!({ "read": by_name(read), "no_reader": by_name(no_reader), "chat_shaped": by_name(chat_shaped) });
+    json!({ "found": found, "counted": Census::of(workspace.corpus()), "files": files })
 }
 
 fn file(source: &Source) -> Value {

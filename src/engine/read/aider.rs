@@ -8,7 +8,7 @@ use jiff::tz::Offset;
 
 use super::format::slash_command;
 use super::jsonl::without_padding;
-use super::lines::{LINE_LIMIT, Line, LineSplitter};
+use super::lines::{Line, LineSplitter, too_long};
 use super::track::{Track, Writer};
 use super::triage::folder;
 use super::{Agent, Fate, Reading};
@@ -76,8 +76,7 @@ impl Aider {
 impl History {
     fn line(&mut self, Line { place, bytes }: Line) {
         let Some(bytes) = bytes else {
-            let cause = format!("is longer than the limit of {} MiB", LINE_LIMIT >> 20);
-            return self.reading.source.note_damage(place.line, cause);
+            return self.reading.source.note_damage(place.line, too_long());
         };
         let line = String::from_utf8_lossy(if place.line == 1 { without_padding(bytes) } else { bytes });
         let line = line.trim_end_matches('\r');

@@ -13,6 +13,7 @@ use super::format::{
 };
 use super::json::Json;
 use super::track::{Track, Writer};
+use super::triage::folder;
 use super::{Agent, Reading};
 use crate::event::{EventKind, Form, NoiseReason, Place, Report, Response, Role, Status, Tokens};
 use crate::id::Id;
@@ -22,11 +23,18 @@ const FAMILIES: &[&str] =
     &["session", "assistant", "tool", "system", "permission", "subagent", "hook", "skill"];
 
 pub fn recognises(record: Json) -> bool {
-    record.get("type").is("session.start") && record.get("data").get("sessionId").is_str()
+    let kind = record.get("type");
+    (kind.is("session.start") || kind.is("user.message")) && record.get("data").is_object()
 }
 
-#[derive(Default)]
 pub struct Copilot(Vec<Session>);
+
+impl Copilot {
+    /// The folder's name stands in for a header that is lost.
+    pub fn new(path: &str) -> Self {
+        Self(vec![Session { id: folder(path, 1).unwrap_or(path).to_owned(), ..Session::default() }])
+    }
+}
 
 #[derive(Default)]
 struct Session {
@@ -41,7 +49,7 @@ struct Session {
 impl Format for Copilot {
     fn record(&mut self, record: Json, place: Place, reading: &mut Reading) {
         let data = record.get("data");
-        if recognises(record) {
+        if record.get("type").is("session.start") {
             let mut session = Session { id: data.get("sessionId").text().into_owned(), ..Session::default() };
             session.tracks.entry(Role::Main).or_default().cwd = data.get("context").get("cwd").string();
             self.0.push(session);

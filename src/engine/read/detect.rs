@@ -32,7 +32,7 @@ pub fn format_of(record: Json, path: &str) -> Option<(Agent, Box<dyn Format>)> {
         _ if TitleIndex::recognises(record) => (Agent::Codex, Box::new(TitleIndex)),
         _ if pi::recognises(record) => (Agent::Pi, Box::new(Pi::new(path))),
         _ if gemini::recognises(record) => (Agent::GeminiCli, Box::new(Gemini::new(path))),
-        _ if copilot::recognises(record) => (Agent::CopilotCli, Box::new(Copilot::default())),
+        _ if copilot::recognises(record) => (Agent::CopilotCli, Box::new(Copilot::new(path))),
         _ if cursor::recognises(record) => (Agent::Cursor, Box::new(Cursor::new(path))),
         _ => return None,
     })

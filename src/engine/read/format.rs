@@ -23,6 +23,11 @@ pub fn timestamp(value: Json) -> Option<Millis> {
     value.str()?.parse::<jiff::Timestamp>().ok().map(jiff::Timestamp::as_millisecond)
 }
 
+/// A time in whole units since the Unix epoch, each `unit` milliseconds long.
+pub fn epoch_time(value: Json, unit: Millis) -> Option<Millis> {
+    value.i64()?.checked_mul(unit).filter(|&at| at >= 0 && jiff::Timestamp::from_millisecond(at).is_ok())
+}
+
 /// The hash of a string that names a record, a call or a response.
 pub fn native_id(value: Json) -> Option<Id> {
     value.str().map(|id| Id::of(&*id))

@@ -4,7 +4,8 @@
 //! and so is whatever a message holds beyond its `displayContent`, such as the files behind an `@`.
 //! "I ran the following shell command" is a command that the person ran. In a worker's chat, all is its brief.
 //!
-//! Rewound messages are kept, since the person did send them.
+//! Rewound messages are kept, since the person did send them. Compaction restates the history under new ids,
+//! so a list that follows messages of the log's own adds nothing but its summary.
 
 use rustc_hash::FxHashMap;
 
@@ -14,23 +15,28 @@ use super::format::{
 };
 use super::json::Json;
 use super::track::{Track, Writer};
-use super::triage::folder;
+use super::triage::{file_stem, folder};
 use super::{Agent, Reading};
 use crate::event::{
     Event, EventKind, Form, NoiseReason, Place, Report, Role, Status, Title, TitleRank, Titled, Tokens,
 };
 use crate::id::Id;
 
-const INJECTED_TAGS: &[&str] = &["session_context", "hook_context", "system_note", "state_snapshot"];
+const INJECTED_TAGS: &[&str] = &["session_context", "hook_context", "system_note"];
+const END_OF_SUMMARY: &str = "</state_snapshot>";
 const SHELL_ESCAPE: &str = "I ran the following shell command:\n```sh\n";
 const REFUSALS: &[&str] = &["User denied execution", "User did not allow tool call"];
 /// What the program says in the person's place when a model stops short.
 const NUDGE: &str = "System: Please continue.";
 
 pub fn recognises(record: Json) -> bool {
-    record.get("sessionId").is_str()
-        && (record.get("projectHash").exists()
-            || record.get("messages").is_array() && record.get("startTime").exists())
+    let is_message =
+        record.get("type").is("user") && record.get("id").exists() && record.get("timestamp").exists();
+    is_header(record) || is_message && record.get("content").exists()
+}
+
+fn is_header(record: Json) -> bool {
+    record.get("sessionId").is_str() && first_of(record, &["projectHash", "startTime"]).exists()
 }
 
 pub struct Gemini {
@@ -43,6 +49,8 @@ pub struct Gemini {
 struct Chat {
     id: String,
     is_worker: bool,
+    /// A message has been logged on a line of its own.
+    is_live: bool,
     title: Option<String>,
     /// Each message's events, in its latest version and at its first position.
     messages: Vec<Vec<Event>>,
@@ -51,14 +59,18 @@ struct Chat {
 
 impl Gemini {
     pub fn new(path: &str) -> Self {
-        Self { folder: folder(path, 1).map(str::to_owned), chats: Vec::new() }
+        Self {
+            folder: folder(path, 1).map(str::to_owned),
+            chats: vec![Chat { id: file_stem(path).to_owned(), ..Chat::default() }],
+        }
     }
 }
 
 impl Format for Gemini {
     fn record(&mut self, record: Json, place: Place, reading: &mut Reading) {
         let id = record.get("sessionId").text();
-        if recognises(record) && self.chats.last().is_none_or(|chat| chat.id != id) {
+        if is_header(record) && self.chats.last().is_none_or(|chat| chat.id != id || chat.messages.is_empty())
+        {
             let is_worker = record.get("kind").is("subagent");
             self.chats.push(Chat { id: id.into_owned(), is_worker, ..Chat::default() });
         }
@@ -94,19 +106,25 @@ fn workspace(context: &str) -> Option<String> {
 }
 
 impl Chat {
-    /// A restated list only adds the messages that are new, since its copies leave out tokens and calls.
-    fn message(&mut self, message: Json, place: Place, replaces: bool, reading: &mut Reading) {
+    fn message(&mut self, message: Json, place: Place, is_live: bool, reading: &mut Reading) {
         let own_id = native_id(message.get("id")).map_or(self.messages.len() as u64, |id| id.0);
         let id = Id::of(&self.id).nth(own_id);
         let position = *self.positions.entry(id).or_insert(self.messages.len());
         if position == self.messages.len() {
             self.messages.push(Vec::new());
-        } else if !replaces {
+        } else if !is_live {
+            // A list's copy leaves out tokens and calls.
             return;
         }
         let mut track = Track::default();
         let out = &mut track.writer(Some(id), timestamp(message.get("timestamp")), place);
+        self.is_live |= is_live;
         match &*message.get("type").text() {
+            "user" if !is_live && let Some(summary) = summary(message) => {
+                out.push(EventKind::Compaction);
+                out.aside(NoiseReason::Summary, &summary);
+            }
+            _ if self.is_live && !is_live => {}
             "user" => user(message, self.is_worker, out),
             "gemini" => answer(message, id, out),
             "info" if message.get("content").is("Request cancelled.") => out.push(EventKind::Interrupt),
@@ -117,6 +135,10 @@ impl Chat {
         }
         self.messages[position] = track.events;
     }
+}
+
+fn summary(message: Json) -> Option<String> {
+    Some(joined_text(message.get("content"))).filter(|text| text.trim_end().ends_with(END_OF_SUMMARY))
 }
 
 fn user(message: Json, is_worker: bool, out: &mut Writer) {

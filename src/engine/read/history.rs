@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::format::{Format, slash_command};
+use super::format::{Format, epoch_time, slash_command};
 use super::json::Json;
 use super::track::Track;
 use super::{Agent, Reading};
@@ -30,7 +30,7 @@ impl Format for History {
         let Some(display) = record.get("display").str() else {
             return reading.source.note_unknown("history entry with no text");
         };
-        let (project, at) = (record.get("project").text(), record.get("timestamp").i64());
+        let (project, at) = (record.get("project").text(), epoch_time(record.get("timestamp"), 1));
         let id = Id::of(&*project).and(&*display).nth(at.unwrap_or(0) as u64);
         self.id.get_or_insert(id);
         let text = with_pastes(display.trim(), record.get("pastedContents"));

@@ -2,7 +2,7 @@
 
 use super::format::Format;
 use super::json::{Json, JsonError, Tape};
-use super::lines::{LINE_LIMIT, Line, LineSplitter};
+use super::lines::{LINE_LIMIT, Line, LineSplitter, too_long};
 use super::{Fate, Reading, detect, discover};
 use crate::event::Place;
 
@@ -82,8 +82,7 @@ impl Records {
         }
         self.lines = self.lines.saturating_add(1);
         let Some(mut rest) = bytes else {
-            let cause = format!("is longer than the limit of {} MiB", LINE_LIMIT >> 20);
-            return self.sink.reading.source.note_damage(place.line, cause);
+            return self.sink.reading.source.note_damage(place.line, too_long());
         };
         // Two records can share a line.
         while let unread @ [_, ..] = without_padding(rest) {

@@ -11,6 +11,11 @@ pub struct Line<'a> {
     pub bytes: Option<&'a [u8]>,
 }
 
+/// Why a line with no bytes was skipped, as words that follow "line 12".
+pub fn too_long() -> String {
+    format!("is longer than the limit of {} MiB", LINE_LIMIT >> 20)
+}
+
 #[derive(Default)]
 pub struct LineSplitter {
     /// The start of a line whose end is in a later chunk. Emptied once the line is too long.

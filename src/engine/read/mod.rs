@@ -3,16 +3,24 @@
 //! Bad input never fails a read: it yields whatever was whole, and a [`Source`] that says what was not.
 
 mod agent;
+#[cfg(test)]
+mod agent_tests;
 mod aider;
 mod archive;
+#[cfg(test)]
+mod archive_tests;
 mod claude;
 mod codex;
+#[cfg(test)]
+mod conformance_tests;
 mod copilot;
 mod cursor;
 #[cfg(test)]
 mod damage_tests;
 mod detect;
 mod discover;
+#[cfg(test)]
+mod discover_tests;
 mod file;
 mod format;
 mod gemini;

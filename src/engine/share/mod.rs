@@ -60,7 +60,7 @@ impl Stored for Summary {}
 impl Summary {
     pub fn of(workspace: &Workspace, filter: &Filter, name_projects: bool) -> Self {
         let scope = workspace.scope(filter);
-        let (overall, calibration) = (Overall::of(&scope.turns), Calibration::of(&scope));
+        let (overall, calibration) = (Overall::of(scope.corpus, &scope.turns), Calibration::of(&scope));
         let sessions = scope.by_session();
         let by_session: Vec<Rate> = sessions
             .iter()

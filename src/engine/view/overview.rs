@@ -6,7 +6,7 @@ use super::Query;
 use crate::analyse::breakdown::{self, Bin, Group, Period};
 use crate::analyse::calibration::Calibration;
 use crate::analyse::nudges::{Nudge, nudges};
-use crate::analyse::overall::Overall;
+use crate::analyse::overall::{Measured, Overall};
 use crate::analyse::{Dates, Filter, Window};
 use crate::corpus::Mark;
 use crate::stats::Rate;
@@ -20,6 +20,7 @@ pub struct Overview {
     pub window: Window,
     pub sessions: usize,
     pub overall: Overall,
+    pub measured: Measured,
     /// How many turns have each of [`Mark::ALL`]. Unlike `overall`, it counts a correcting steer.
     pub marks: [usize; 6],
     /// The period just before this one, and its pushback. All dates have none.
@@ -49,7 +50,8 @@ impl Query for GetOverview {
         Overview {
             window: scope.window,
             sessions: scope.by_session().len(),
-            overall: Overall::of(&scope.turns),
+            overall: Overall::of(scope.corpus, &scope.turns),
+            measured: Measured::of(scope.corpus, &scope.turns),
             marks: Mark::ALL.map(|mark| scope.turns.iter().filter(|turn| turn.mark() == mark).count()),
             previous: scope.window.previous().map(pushback_in),
             nudges,

@@ -102,6 +102,8 @@ pub struct CallView {
     /// The file and place of the call's record, and of its result's. See [`GetToolText`].
     pub input: (String, Place),
     pub output: Option<(String, Place)>,
+    /// The file was unpacked to be read, so neither can be fetched.
+    pub is_compressed: bool,
 }
 
 impl Query for GetSession {
@@ -124,7 +126,7 @@ impl Query for GetSession {
             turns: Slice { offset, limit }.of(turns, |turn| TurnView {
                 id: turn.id,
                 number: turn.number,
-                at: turn.at,
+                at: turn.at.filter(|_| session.agent.records().times),
                 model: turn.model.clone(),
                 minutes: turn.minutes,
                 reply_words: turn.reply_words,
@@ -221,7 +223,16 @@ fn call_step(workspace: &Workspace, event: &Event, call: &Call, result: Option<&
     let locate = |event: &Event| (workspace.source_of(event).path.clone(), event.place);
     let summary = text::excerpt(summary, 160);
     let (input, output) = (locate(event), result.map(locate));
-    Step::Calls(vec![CallView { id: call.id, tool: call.tool.clone(), summary, status, input, output }])
+    let is_compressed = workspace.source_of(event).is_compressed;
+    Step::Calls(vec![CallView {
+        id: call.id,
+        tool: call.tool.clone(),
+        summary,
+        status,
+        input,
+        output,
+        is_compressed,
+    }])
 }
 
 pub(super) fn shown(text: &str) -> String {

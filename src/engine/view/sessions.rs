@@ -71,7 +71,7 @@ impl Query for ListSessions {
             name: super::session::full_name(workspace.corpus(), session),
             project: session.project.clone(),
             agent: session.agent,
-            last: last(turns),
+            last: last(turns).filter(|_| session.agent.records().times),
             pushback: pushback(turns),
             minutes: minutes(turns),
             ribbon: turns.iter().map(|turn| (turn.id, turn.mark())).collect(),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Paged, Query, Slice};
 use crate::analyse::census::Census;
+use crate::analyse::discovery::Discovery;
 use crate::read::{Fate, Source};
 use crate::search::Search;
 use crate::workspace::Workspace;
@@ -25,6 +26,8 @@ pub enum Condition {
     /// Read, but with lines lost.
     Damaged,
     Read,
+    /// It may be a transcript, but no reader takes it.
+    Unsupported,
     Skipped,
 }
 
@@ -34,7 +37,8 @@ impl Condition {
             Fate::Failed(_) => Self::Failed,
             Fate::Read(_) if source.damaged_lines > 0 => Self::Damaged,
             Fate::Read(_) => Self::Read,
-            Fate::Skipped(_) | Fate::NoReader(_) | Fate::ChatShaped => Self::Skipped,
+            Fate::NoReader(_) | Fate::ChatShaped => Self::Unsupported,
+            Fate::Skipped(_) => Self::Skipped,
         }
     }
 }
@@ -44,6 +48,7 @@ pub struct Sources {
     pub files: BTreeMap<Condition, usize>,
     pub bytes_read: u64,
     pub census: Census,
+    pub discovery: Discovery,
     /// Record types and shapes that no reader knows, with their counts.
     pub unknown: BTreeMap<String, u64>,
     pub page: Paged<Source>,
@@ -67,6 +72,13 @@ impl Query for GetSources {
             workspace.sources().filter(wanted).filter(|s| search.matches(&s.path)).collect();
         listed.sort_by_key(|source| (Condition::of(source), &source.path));
         let page = self.slice.of(&listed, |&source| source.clone());
-        Sources { files, bytes_read, census: Census::of(workspace.corpus()), unknown, page }
+        Sources {
+            files,
+            bytes_read,
+            discovery: Discovery::of(workspace.sources()),
+            census: Census::of(workspace.corpus()),
+            unknown,
+            page,
+        }
     }
 }

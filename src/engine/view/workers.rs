@@ -9,6 +9,7 @@ use crate::analyse::workers::{WorkerFigures, examples, faults, ranked};
 use crate::corpus::Worker;
 use crate::event::Millis;
 use crate::id::Id;
+use crate::stats::Rate;
 use crate::text::excerpt;
 use crate::workspace::Workspace;
 
@@ -35,6 +36,8 @@ pub enum WorkerPick {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Workers {
     pub figures: WorkerFigures,
+    /// The turns in view, and how many of them are in a format that does not record workers.
+    pub unrecorded: Rate,
     pub examples: Vec<WorkerRow>,
     /// Those with a budget first, and then those with the largest context.
     pub by_context: Vec<WorkerRow>,
@@ -97,6 +100,7 @@ impl Query for GetWorkers {
         measured.sort_by_key(|worker| (worker.budget.is_some(), worker.peak_context));
         Workers {
             figures: WorkerFigures::of(&scope.workers),
+            unrecorded: scope.turns.iter().map(|turn| !scope.corpus.records(turn).workers).collect(),
             examples: examples(&scope).map(row).collect(),
             by_context: measured.into_iter().rev().take(CHARTED).map(|worker| row(worker)).collect(),
             page: self.slice.of(&listed, |worker| row(worker)),

@@ -75,33 +75,33 @@ pub fn lede(overview: &Overview) -> AnyView {
 }
 
 pub fn figures(overview: &Overview) -> AnyView {
-    let overall = &overview.overall;
-    let ending = |(mark, label): (Mark, &str)| {
+    let (overall, measured) = (&overview.overall, overview.measured);
+    let ending = |(mark, label, is_recorded, of): (Mark, &str, bool, usize)| {
         view! {
             <Figure
                 label
-                value=count(overview.marks[mark as usize])
-                note=format!("of {}", counted(overall.answered, "turn"))
+                value=is_recorded.then(|| count(overview.marks[mark as usize]))
+                note=format!("of {}", counted(of, "turn"))
                 tone=mark.into()
                 behind=Behind::new(label, Test::Mark(mark))
             />
         }
     };
     let endings = [
-        (Mark::Correction, "Corrected"),
-        (Mark::Interrupt, "Interrupted"),
-        (Mark::Reject, "Rejected"),
-        (Mark::More, "Asked for more"),
+        (Mark::Correction, "Corrected", true, overall.answered),
+        (Mark::Interrupt, "Interrupted", overall.interrupts.is_some(), measured.interrupts),
+        (Mark::Reject, "Rejected", overall.rejections.is_some(), measured.rejections),
+        (Mark::More, "Asked for more", true, overall.answered),
     ];
-    let typical = |label: &str, value: Option<String>| {
-        let note = format!("median of {}", counted(overall.turns, "turn"));
+    let typical = |label: &str, value: Option<String>, of| {
+        let note = format!("median of {}", counted(of, "turn"));
         view! { <Figure label value note behind=Behind::new("All turns", Pick::default()) /> }
     };
     view! {
         <div class="figures">
             {endings.map(ending)}
-            {typical("Tool calls a turn", overall.tools_per_turn_p50.map(|calls| calls.to_string()))}
-            {typical("Time a turn", overall.turn_min_p50.map(format::minutes))}
+            {typical("Tool calls a turn", overall.tools_per_turn_p50.map(|calls| calls.to_string()), measured.tool_calls)}
+            {typical("Time a turn", overall.turn_min_p50.map(format::minutes), measured.minutes)}
         </div>
     }
     .into_any()

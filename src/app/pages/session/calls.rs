@@ -35,6 +35,10 @@ pub fn calls(run: Vec<CallView>, agent: Agent) -> AnyView {
 
 fn call(call: CallView, agent: Agent) -> AnyView {
     let summary = summary(call.tool.clone(), call.summary.clone(), fault(&call));
+    if call.is_compressed {
+        let why = "This transcript is in a compressed file. Unpack it and drop it again to see a call's input and result.";
+        return view! { <Fold summary class="call"><p class="unfolded muted">{why}</p></Fold> }.into_any();
+    }
     let missing = || view! { <NotRecorded why="The transcript has no result for this call." /> }.into_any();
     view! {
         <Fold summary class="call">

@@ -2,6 +2,7 @@
 
 use crate::event::{EventKind, Response, Tokens};
 use crate::id::Id;
+use crate::read::format::count;
 use crate::read::json::Json;
 use crate::read::track::Writer;
 
@@ -54,7 +55,7 @@ fn responses(record: Json, message: Json, out: &mut Writer) {
 }
 
 pub fn tokens(usage: Json) -> Tokens {
-    let count = |name| usage.get(name).u64().unwrap_or(0);
+    let count = |name| count(usage, name);
     Tokens {
         input: count("input_tokens"),
         output: count("output_tokens"),

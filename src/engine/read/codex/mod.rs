@@ -13,7 +13,7 @@ mod usage;
 mod user;
 mod workers;
 
-use super::format::{Format, joined_text, timestamp};
+use super::format::{Format, epoch_time, joined_text, timestamp};
 use super::json::Json;
 use super::track::{Track, Writer};
 use super::{Agent, Reading};
@@ -222,7 +222,7 @@ impl Rollout {
         let Some(started) = self.position.copied_from else { return };
         let mut turn = self.track.events.iter_mut().rev().take_while(|event| event.at == Some(started));
         if let Some(reply) = turn.find(|event| event.prose().is_some()) {
-            reply.at = completed_at.i64().map(|seconds| seconds.saturating_mul(1000).max(started));
+            reply.at = epoch_time(completed_at, 1000).map(|at| at.max(started));
         }
     }
 

@@ -7,6 +7,7 @@
 use super::header::Header;
 use crate::event::Millis;
 use crate::id::{Id, uuid_time};
+use crate::read::format::epoch_time;
 use crate::read::json::Json;
 
 /// Shorter turn ids are counters, which every thread repeats.
@@ -44,7 +45,7 @@ impl Position {
             return;
         }
         // `started_at` is in whole seconds, so the turn may have begun up to a second later.
-        let stated = || task.get("started_at").i64().map(|seconds| (seconds.saturating_mul(1000), 999));
+        let stated = || epoch_time(task.get("started_at"), 1000).map(|at| (at, 999));
         let began = uuid_time(&id).map(|at| (at, 0)).or_else(stated);
         let is_copy = !header.ancestors.is_empty()
             && began.zip(header.started).is_some_and(|((at, slack), forked)| at < forked - slack);

@@ -17,6 +17,7 @@ use super::format::{
 };
 use super::json::Json;
 use super::track::{Track, Writer};
+use super::triage::file_stem;
 use super::{Agent, Fate, Reading};
 use crate::event::{
     EventKind, Form, NoiseReason, Place, Role, Status, Thread, Title, TitleRank, Titled, Tokens,
@@ -32,6 +33,11 @@ const SILENCE: &[&str] = &["HEARTBEAT_OK", "NO_REPLY"];
 const DELIVERY_MARKS: &[&str] = &["[[reply_to_current]]", "<final>", "</final>"];
 
 pub fn recognises(record: Json) -> bool {
+    let is_entry = record.get("type").is("message") && record.get("timestamp").exists();
+    is_header(record) || is_entry && record.get("message").get("role").exists()
+}
+
+fn is_header(record: Json) -> bool {
     record.get("type").is("session") && record.get("id").is_str() && record.get("cwd").is_str()
 }
 
@@ -62,13 +68,15 @@ struct State {
 impl Pi {
     pub fn new(path: &str) -> Self {
         let is_home = |folder: &str| OPENCLAW_FOLDERS.iter().any(|home| folder.starts_with(home));
-        Self { sessions: Vec::new(), is_openclaw: path.split('/').any(is_home) }
+        // The file's name stands in for a header that is lost.
+        let headless = Session { id: file_stem(path).to_owned(), ..Session::default() };
+        Self { sessions: vec![headless], is_openclaw: path.split('/').any(is_home) }
     }
 }
 
 impl Format for Pi {
     fn record(&mut self, record: Json, place: Place, reading: &mut Reading) {
-        if recognises(record) {
+        if is_header(record) {
             let id = record.get("id").text().into_owned();
             let is_fork = first_of(record, &["parentSession", "branchedFrom"]).exists();
             let mut session = Session { id, is_fork, ..Session::default() };
