@@ -1,6 +1,7 @@
 //! Numbers, times and names as the page writes them.
 
 use debrief::analyse::Dates;
+use debrief::analyse::stuck::StuckRun;
 use debrief::classify::Theme;
 use debrief::day::Day;
 use debrief::event::Millis;
@@ -90,6 +91,14 @@ pub fn period(dates: Dates) -> String {
         Dates::Between(first, last) if first == last => format!("on {}", day(first)),
         Dates::Between(first, last) => format!("from {}", days(first, last)),
     }
+}
+
+/// "Stuck in turns 4–9: 12 min, 1.2M tokens".
+pub fn stuck_run(run: &StuckRun) -> String {
+    let tokens = run.tokens.map(|tokens| format!("{} tokens", compact(tokens)));
+    let cost: Vec<_> = run.minutes.map(minutes).into_iter().chain(tokens).collect();
+    let colon = if cost.is_empty() { "" } else { ": " };
+    format!("Stuck in turns {}–{}{colon}{}", run.numbers.0, run.numbers.1, cost.join(", "))
 }
 
 /// What a correction is about, in the words of the page.

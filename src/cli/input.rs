@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use debrief::read::{self, Fate, FileReader, Home, Reading};
@@ -30,6 +31,7 @@ pub struct Input {
 
 impl Input {
     pub fn load(&self) -> Result<Workspace> {
+        let began = SystemTime::now();
         let mut workspace = Workspace::new(Timestamp::now(), TimeZone::system());
         workspace.set_settings(settings(self.config.as_deref())?).map_err(anyhow::Error::msg)?;
         let roots = if self.root.is_empty() { &default_roots()? } else { &self.root };
@@ -40,7 +42,7 @@ impl Input {
         // The largest go first, so that no core is left with a long file at the end.
         found.sort_by_key(|file| Reverse(file.size));
         let readings =
-            found.iter().par_bridge().map_init(|| vec![0; CHUNK], |buffer, file| file.read(buffer));
+            found.iter().par_bridge().map_init(|| vec![0; CHUNK], |buffer, file| file.read(buffer, began));
         readings.flatten_iter().collect::<Vec<_>>().into_iter().for_each(|reading| workspace.add(reading));
         check(&workspace, roots)?;
         Ok(workspace)
@@ -106,13 +108,15 @@ fn find(root: &Path, found: &mut Vec<Found>) -> Result<()> {
 }
 
 impl Found {
-    fn read(&self, buffer: &mut [u8]) -> Vec<Reading> {
-        let readings =
-            self.fate.clone().map_or_else(|| self.stream(buffer).map_err(|error| unreadable(&error)), Err);
+    fn read(&self, buffer: &mut [u8], began: SystemTime) -> Vec<Reading> {
+        let readings = self
+            .fate
+            .clone()
+            .map_or_else(|| self.stream(buffer, began).map_err(|error| unreadable(&error)), Err);
         readings.unwrap_or_else(|fate| vec![Reading::unread(&self.path, fate)])
     }
 
-    fn stream(&self, buffer: &mut [u8]) -> io::Result<Vec<Reading>> {
+    fn stream(&self, buffer: &mut [u8], began: SystemTime) -> io::Result<Vec<Reading>> {
         let mut file = File::open(&self.location)?;
         let mut reader = FileReader::new(&self.path);
         while !reader.has_refused()
@@ -120,7 +124,11 @@ impl Found {
         {
             reader.feed(&buffer[..filled]);
         }
-        Ok(reader.finish())
+        let after = file.metadata()?;
+        let changing = after.len() != self.size || after.modified().is_ok_and(|modified| modified >= began);
+        let mut readings = reader.finish();
+        readings.iter_mut().for_each(|reading| reading.source.changing = changing);
+        Ok(readings)
     }
 }
 

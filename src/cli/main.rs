@@ -1,5 +1,6 @@
 //! The command line: a thin shell over the engine, for scripts.
 
+mod hook;
 mod input;
 mod output;
 mod scan;
@@ -17,12 +18,18 @@ enum Command {
     Scan(scan::Args),
     /// Train the bundled model from labelled rows, and score it by fold
     Train(train::Args),
+    Hook(hook::Args),
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|command| command == "hook") {
+        hook::run();
+        return ExitCode::SUCCESS;
+    }
     let outcome = match Command::parse() {
         Command::Scan(args) => scan::run(&args),
         Command::Train(args) => train::run(&args),
+        Command::Hook(_) => unreachable!("the hook has parsed its own flags"),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -10,7 +10,8 @@ use debrief::text::counted;
 use crate::input::Input;
 use crate::output;
 
-const EXPORTS: &[Export] = &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources];
+const EXPORTS: &[Export] =
+    &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources, Export::Audit];
 
 #[derive(clap::Args)]
 pub struct Args {

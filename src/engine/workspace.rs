@@ -7,14 +7,15 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
+use crate::analyse::audit::Audit;
 use crate::analyse::{Filter, Scope};
 use crate::changes::Changes;
 use crate::classify::Detector;
 use crate::corpus::{Corpus, Session, SharedEvent};
 use crate::day::Day;
-use crate::event::{Event, Thread, Title};
+use crate::event::{Event, Role, Thread, Title};
 use crate::history::History;
-use crate::read::{Reading, Source};
+use crate::read::{Fate, Reading, Source};
 use crate::settings::Settings;
 
 pub struct Workspace {
@@ -41,6 +42,7 @@ struct File {
 #[derive(Default)]
 struct Derived {
     corpus: OnceCell<Corpus>,
+    audit: OnceCell<Audit>,
 }
 
 impl Workspace {
@@ -87,6 +89,19 @@ impl Workspace {
         let is_kept = |thread: &Thread<_>| !gone.contains(&Session::key_of(thread.agent, &thread.session));
         let kept = self.files.iter().filter(move |f| f.threads.is_empty() || f.threads.iter().any(is_kept));
         kept.map(|file| &file.source)
+    }
+
+    /// The workers' files that were still changing or could not be read: their session's native id, and their path.
+    pub fn unsettled_worker_files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let is_unsettled = |file: &&File| file.source.changing || matches!(file.source.fate, Fate::Failed(_));
+        self.files.iter().filter(is_unsettled).filter_map(|File { source, threads, .. }| {
+            let session = match threads.first() {
+                Some(thread) if thread.role == Role::Main => return None,
+                Some(thread) => &thread.session,
+                None => source.parent_by_path()?,
+            };
+            Some((session, &*source.path))
+        })
     }
 
     /// The file that `event` came from.
@@ -145,6 +160,10 @@ impl Workspace {
             }
             corpus
         })
+    }
+
+    pub fn audit(&self) -> &Audit {
+        self.derived.audit.get_or_init(|| Audit::of(self))
     }
 
     /// The turns and workers that `filter` selects.

@@ -2,6 +2,7 @@
 //!
 //! A message is an array: postcard bytes, then any browser objects that travel with them.
 
+use debrief::event::Millis;
 use debrief::read::Fate;
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
@@ -63,6 +64,8 @@ pub struct Batch {
     pub run: u32,
     /// Whether to keep it out of the workspace until [`Order::Commit`], so that a cancelled drop leaves no trace.
     pub held: bool,
+    /// When the run began. A file modified since then is still being written.
+    pub began: Millis,
 }
 
 pub struct Packet {

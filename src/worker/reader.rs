@@ -8,7 +8,7 @@ use debrief::read::{Fate, FileReader, Reading};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, MessagePort};
+use web_sys::{Blob, File, MessagePort};
 
 use crate::protocol::{self, Batch, Packet, Report};
 use crate::stream;
@@ -45,10 +45,10 @@ fn deliver(packet: &Packet) {
 }
 
 /// Takes whatever the file holds now, whatever its `size` said.
-async fn read_alone(batch: Batch, path: &str, file: &Blob) -> Result<Vec<Reading>, JsValue> {
+async fn read_alone(batch: Batch, path: &str, file: &File) -> Result<Vec<Reading>, JsValue> {
     let mut reader = FileReader::new(path);
     match stream_reporting(batch, file, |chunk| reader.feed(chunk)).await {
-        Ok(_) => Ok(reader.finish()),
+        Ok(bytes) => Ok(finish(reader, bytes != file.size() as u64 || is_newer(file, batch))),
         // Chromium calls every failure of a stream a network error. A plain read names the cause.
         Err(error) => Err(JsFuture::from(file.slice_with_i32_and_i32(0, 1)?.array_buffer())
             .await
@@ -59,6 +59,7 @@ async fn read_alone(batch: Batch, path: &str, file: &Blob) -> Result<Vec<Reading
 
 async fn read_joined(batch: Batch, paths: &[String], files: &Array) -> Result<Vec<Reading>, JsValue> {
     let sizes: Vec<u64> = files.iter().map(|file| file.unchecked_into::<Blob>().size() as u64).collect();
+    let mut newer = files.iter().map(|file| is_newer(file.unchecked_ref(), batch));
     let mut members = paths.iter().zip(&sizes).map(|(path, &size)| (FileReader::new(path), size));
     let mut current = members.next();
     let mut readings = Vec::new();
@@ -73,13 +74,24 @@ async fn read_joined(batch: Batch, paths: &[String], files: &Array) -> Result<Ve
                 break;
             }
             let finished = std::mem::replace(&mut current, members.next());
-            readings.extend(finished.into_iter().flat_map(|(reader, _)| reader.finish()));
+            let finished = finished.zip(newer.next()).map(|((reader, _), changing)| finish(reader, changing));
+            readings.extend(finished.into_iter().flatten());
         }
     })
     .await?;
     // Firefox streams what a file holds now, so one that grew has shifted every boundary after it.
     let exact = total == sizes.iter().sum::<u64>() && current.is_none();
     if exact { Ok(readings) } else { Err(JsValue::NULL) }
+}
+
+fn is_newer(file: &File, batch: Batch) -> bool {
+    file.last_modified() >= batch.began as f64
+}
+
+fn finish(reader: FileReader, changing: bool) -> Vec<Reading> {
+    let mut readings = reader.finish();
+    readings.iter_mut().for_each(|reading| reading.source.changing = changing);
+    readings
 }
 
 /// Returns how many bytes there were.

@@ -1,4 +1,6 @@
 //! The command line, run as a person would run it.
 
+mod audit;
+mod hook;
 mod scan;
 mod support;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use debrief::event::Millis;
 use debrief::read::Fate;
 
 use super::Progress;
@@ -44,6 +45,8 @@ pub struct Run {
     jobs: BTreeMap<u32, Job>,
     progress: Progress,
     started: f64,
+    /// By the clock that files are stamped with.
+    began: Millis,
     next_early_ms: f64,
 }
 
@@ -72,6 +75,7 @@ impl Run {
             jobs,
             progress,
             started,
+            began: js_sys::Date::now() as Millis,
             next_early_ms,
         }
     }
@@ -119,7 +123,12 @@ impl Run {
         if files.is_empty() && (self.untold.is_empty() || !all_found) {
             return None;
         }
-        let batch = Batch { id: SERIAL.fetch_add(1, Ordering::Relaxed), run: self.id, held: self.held };
+        let batch = Batch {
+            id: SERIAL.fetch_add(1, Ordering::Relaxed),
+            run: self.id,
+            held: self.held,
+            began: self.began,
+        };
         let (paths, untold) =
             (files.iter().map(|file| file.path.clone()).collect(), std::mem::take(&mut self.untold));
         let order = Packet::new(&Order::Read { batch, paths, unread: untold.clone() });

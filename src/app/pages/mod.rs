@@ -1,5 +1,6 @@
 //! The pages. Listing one below gives it a route and a place in the rail.
 
+mod audit;
 mod changes;
 mod overview;
 mod session;
@@ -47,6 +48,7 @@ pages! {
     Sessions: "sessions", "Sessions", Understand, Filter, sessions::SessionsPage;
     Session: "session", "Session", Under(Route::Sessions), Files, session::Reader;
     Workers: "workers", "Workers", Understand, Filter, workers::WorkersPage;
+    Audit: "audit", "Audit", Understand, Filter, audit::AuditPage;
 
     Changes: "changes", "Changes", Improve, Files, changes::ChangesPage;
     Team: "team", "Team", Improve, Nothing, team::TeamPage;

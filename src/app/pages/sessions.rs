@@ -17,12 +17,13 @@ use crate::route;
 
 const PAGE: usize = 50;
 
-const COLUMNS: [Column; 7] = [
+const COLUMNS: [Column; 8] = [
     Column::sortable("Session", "grow"),
     Column::sortable("Project", "optional"),
     Column::sortable("Turns", "count"),
     Column::sortable("Pushed back", "number"),
     Column::sortable("Rate", "number"),
+    Column::sortable("Stuck", "number"),
     Column::sortable("Agent time", "number optional"),
     Column::sortable("Last turn", "number"),
 ];
@@ -34,6 +35,7 @@ const SORTS: [SessionSort; COLUMNS.len()] = [
     SessionSort::Turns,
     SessionSort::PushedBack,
     SessionSort::PushbackRate,
+    SessionSort::Stuck,
     SessionSort::Minutes,
     SessionSort::Last,
 ];
@@ -91,20 +93,27 @@ fn answer(with_pushback: Rate) -> String {
 fn row(session: &SessionRow) -> Vec<AnyView> {
     let SessionRow { key, name, project, ribbon, pushback, .. } = session.clone();
     let cells = ribbon.iter().map(|&(_, mark)| mark.into()).collect();
+    let marks = session.stuck.iter().map(|run| run.cells.clone()).collect();
+    let start = session.stuck.first().map(|run| run.start);
+    let stuck = session.stuck.iter().map(|run| {
+        let (href, (first, last)) = (route::reader(key, Some(run.start)), run.numbers);
+        view! { <a class="session-stuck opens" href=href title=format::stuck_run(run)>"turns "{first}"–"{last}</a> }
+    });
     let turns = count(ribbon.len());
     let open_turn = move |index: usize| route::go(&route::reader(key, Some(ribbon[index].0)));
     let behind =
         Behind::new(format!("Pushed back in “{name}”"), Pick::from(Test::Session(key)).and(Test::PushedBack));
     vec![
-        view! { <a class="row-name clip" href=route::reader(key, None) title=name.clone()>{name.clone()}</a> }.into_any(),
+        view! { <a class="row-name clip" href=route::reader(key, start) title=name.clone()>{name.clone()}</a> }.into_any(),
         view! { <div class="session-project clip muted" title=project.clone()>{project.clone()}</div> }.into_any(),
-        view! { <div class="session-ribbon"><span>{turns}</span><Ribbon cells on_pick=open_turn /></div> }.into_any(),
+        view! { <div class="session-ribbon"><span>{turns}</span><Ribbon cells marks on_pick=open_turn /></div> }.into_any(),
         match pushback {
             Rate { of: 0, .. } => view! { <span class="muted">"no reaction"</span> }.into_any(),
             Rate { hits: 0, of } => view! { <span class="muted">"0 of "{count(of)}</span> }.into_any(),
             Rate { hits, of } => view! { <Opens behind>{count(hits)}" of "{count(of)}</Opens> }.into_any(),
         },
         pushback.value().map(format::percent).into_any(),
+        stuck.collect_view().into_any(),
         recorded(session.minutes.map(format::minutes)),
         view! { <span class="muted">{recorded(session.last.map(format::moment))}</span> }.into_any(),
     ]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pick, Scope, Test};
+use super::{Pick, Scope, Test, Window};
 use crate::corpus::{Mark, Turn};
 use crate::day::Day;
 use crate::stats::{Rate, percentile};
@@ -26,11 +26,12 @@ pub struct Period {
 
 /// Runs of days of equal length that cover the scope's window, or its turns if that has no bounds.
 pub fn periods(scope: &Scope) -> Vec<(Day, Day)> {
-    let days = scope
-        .turns
-        .iter()
-        .filter_map(|turn| turn.day)
-        .chain(scope.window.days.into_iter().flat_map(<[_; 2]>::from));
+    periods_over(scope.turns.iter().filter_map(|turn| turn.day), scope.window)
+}
+
+/// As [`periods`], for any days.
+pub fn periods_over(days: impl Iterator<Item = Day> + Clone, window: Window) -> Vec<(Day, Day)> {
+    let days = days.chain(window.days.into_iter().flat_map(<[_; 2]>::from));
     let Some((first, last)) = days.clone().min().zip(days.max()) else { return Vec::new() };
     let (start, step) = match last - first {
         ..MOST_COLUMNS => (first, 1),

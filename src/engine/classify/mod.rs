@@ -5,7 +5,7 @@ mod detector;
 mod explain;
 mod gate;
 mod model;
-mod prose;
+pub(crate) mod prose;
 mod rules;
 pub mod train;
 mod verdict;

@@ -7,13 +7,13 @@ const PASTE_CLOSES: &str = "</pasted_content";
 
 /// A line of a message, or part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Piece<'a> {
+pub(crate) enum Piece<'a> {
     Prose(&'a str),
     Pasted(&'a str),
 }
 
 /// The pieces of a message in order, trimmed and never empty.
-pub(super) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
+pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
     let mut rest = text;
     let mut fenced = false;
     std::iter::from_fn(move || {

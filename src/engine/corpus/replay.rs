@@ -135,6 +135,7 @@ impl Ledger {
             self.sessions.len() - 1
         });
         if self.sessions[index].project.is_empty() {
+            self.sessions[index].cwd = thread.cwd.clone().unwrap_or_default();
             self.sessions[index].project =
                 thread.cwd.as_deref().and_then(project::name).unwrap_or("").to_owned();
         }

@@ -17,6 +17,8 @@ pub struct Session {
     pub native_id: String,
     pub name: String,
     pub project: String,
+    /// The folder that it worked in. Empty if none is recorded.
+    pub cwd: String,
     /// The main thread, without the history that another session owns.
     pub events: Vec<SharedEvent>,
     pub side_threads: Vec<SideThread>,
@@ -40,6 +42,7 @@ impl Session {
             native_id: native_id.to_owned(),
             name: String::new(),
             project: String::new(),
+            cwd: String::new(),
             events: Vec::new(),
             side_threads: Vec::new(),
             turns: 0..0,
@@ -66,6 +69,11 @@ impl Session {
     /// Whether it is known only from stored history, which holds no events.
     pub fn is_stored_only(&self) -> bool {
         self.events.is_empty() && !self.turns.is_empty()
+    }
+
+    /// A session with no turn has no name of its own.
+    pub fn name_or_sid(&self) -> String {
+        if self.name.is_empty() { self.plain_name() } else { self.name.clone() }
     }
 
     /// The main thread's events, and then each side thread's.

@@ -2,6 +2,7 @@
 //!
 //! Text in them has its secrets masked.
 
+mod audit;
 mod report;
 mod sources;
 mod turns;
@@ -18,6 +19,7 @@ pub enum Export {
     TurnsJsonl,
     TurnsCsv,
     Sources,
+    Audit,
 }
 
 impl Export {
@@ -28,6 +30,7 @@ impl Export {
             Self::TurnsJsonl => "turns.jsonl",
             Self::TurnsCsv => "turns.csv",
             Self::Sources => "sources.json",
+            Self::Audit => "audit.json",
         }
     }
 
@@ -44,6 +47,7 @@ impl Export {
             Self::TurnsJsonl => json_lines(turns::rows(&scope, &scope.turns)),
             Self::TurnsCsv => turns::csv(turns::rows(&scope, &scope.turns)),
             Self::Sources => json(&sources::account(workspace)),
+            Self::Audit => json(&audit::file(workspace.audit(), &scope)),
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct Source {
     pub fate: Fate,
     /// It was unpacked to be read, so its events' places cannot be looked up again.
     pub is_compressed: bool,
+    /// It was modified at or after the moment that the reading began, or changed while it was read.
+    pub changing: bool,
     pub records: u64,
     pub damaged_lines: u64,
     pub problems: Vec<Problem>,
@@ -68,11 +70,17 @@ impl Source {
             bytes: 0,
             fate,
             is_compressed: false,
+            changing: false,
             records: 0,
             damaged_lines: 0,
             problems,
             unknown,
         }
+    }
+
+    /// The native id of the session whose worker's file this is, where the path alone tells.
+    pub fn parent_by_path(&self) -> Option<&str> {
+        self.path.rsplit_once("/subagents/")?.0.rsplit('/').next()
     }
 
     /// The file's name and why it, or some of it, was not read.

@@ -4,6 +4,7 @@ mod field;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analyse::audit::defaults::{self as audit, list};
 use crate::classify::DetectorSettings;
 use field::Kind::{Lines, Number, Share, Switch, Whole};
 pub use field::{Field, Kind};
@@ -77,5 +78,63 @@ settings! {
         followup_p50_max: f64 = 2.0, Number(0.0, 1_000.0), "Highest acceptable median of calls after a report";
         followup_many: u32 = 3, COUNT, "Calls after a report that count against a worker";
         worker_examples: usize = 3, Whole(0, 100), "Worst examples to show";
+    }
+    "Audit" {
+        stuck_pushbacks: usize = 4, COUNT, "Stuck run: turns pushed back on";
+        stuck_window: u32 = 5, COUNT, "Stuck run: within this many turns";
+        intervention_commands: Vec<String> = list("/automate-me, /thrash"), Lines, "Commands with which you step in";
+        automate_commands: usize = 2, COUNT, "Stepped in repeatedly: commands";
+        automate_interventions: usize = 2, COUNT, "Stepped in repeatedly: interventions in words";
+        resend_chars: usize = 12, COUNT, "Re-sent message: fewest characters";
+        resend_min_seconds: u32 = 5, Whole(0, 100_000), "Re-sent message: fewest seconds later";
+        resend_max_minutes: u32 = 10, COUNT, "Re-sent message: most minutes later";
+        tone_chars: usize = 600, COUNT, "Frustration: characters read from the start of a message";
+        shouting_words: usize = 3, COUNT, "Shouting: words in capitals in one sentence";
+        question_marks: usize = 3, COUNT, "Frustration: question marks in a row";
+        recurring_failures: usize = 2, Whole(2, 100_000), "Same error again: failures";
+        unverified_edits: usize = 3, COUNT, "Untested edits: edits to code";
+        count_late_checks: bool = false, Switch, "Untested edits: count them even if a check follows in the same turn";
+        spike_tokens: u64 = 50_000, Whole(1, 100_000_000), "Cache spike: fewest tokens";
+        spike_factor: f64 = 5.0, Number(1.0, 1_000.0), "Cache spike: times the session's median";
+        lookup_words: u32 = 40, Whole(0, 100_000), "Lookups: most words beside the calls";
+        bytes_per_token: f64 = 4.0, Number(1.0, 20.0), "Bytes in a token, for estimates of waste";
+        long_session_turns: usize = 5, COUNT, "Background: turns that make a session long";
+        background_share: f64 = 0.7, Share, "Background: share of long sessions that raise the flag";
+        background_min_sessions: usize = 5, COUNT, "Background: long sessions needed to tell";
+    }
+    "Audit phrases" {
+        shouted_words: Vec<String> = list(audit::SHOUTED_WORDS), Lines, "Shouting: everyday words, one of which it must hold";
+        profanity_phrases: Vec<String> = list(audit::PROFANITY), Lines, "Profanity, where (a|b) stands for either";
+        waiting_phrases: Vec<String> = list(audit::WAITING), Lines, "Waiting";
+        told_you_phrases: Vec<String> = list(audit::TOLD_YOU), Lines, "Told-you";
+        accusation_phrases: Vec<String> = list(audit::ACCUSATION), Lines, "Accusation";
+        blame_phrases: Vec<String> = list(audit::BLAME), Lines, "Blaming the agent";
+        restating_phrases: Vec<String> = list(audit::RESTATING), Lines, "Restating the request";
+        proof_phrases: Vec<String> = list(audit::DEMANDS_PROOF), Lines, "Demanding proof";
+        retraction_phrases: Vec<String> = list(audit::RETRACTIONS), Lines, "The agent takes back a claim";
+        not_failures: Vec<String> = list(audit::NOT_FAILURES), Lines, "Errors that are not the tool's failure";
+    }
+    "Audit tools" {
+        code_extensions: Vec<String> = list(audit::CODE_EXTENSIONS), Lines, "Extensions of code files";
+        changing_files: Vec<String> = list(audit::CHANGING_FILES), Lines, "Endings of files that change by themselves";
+        read_commands: Vec<String> = list(audit::READ_COMMANDS), Lines, "Commands that read a file";
+        search_commands: Vec<String> = list(audit::SEARCH_COMMANDS), Lines, "Commands that search or filter";
+        check_commands: Vec<String> = list(audit::CHECK_COMMANDS), Lines, "Commands that test, build or lint";
+        check_words: Vec<String> = list(audit::CHECK_WORDS), Lines, "Words that make any other command a check";
+        check_tools: Vec<String> = list(audit::CHECK_TOOLS), Lines, "Words that make a tool a check";
+        changing_commands: Vec<String> = list(audit::CHANGING_COMMANDS), Lines, "Commands that may change any file";
+        harmless_commands: Vec<String> = list(audit::HARMLESS_COMMANDS), Lines, "Commands that do none of these";
+        wrapper_commands: Vec<String> = list(audit::WRAPPER_COMMANDS), Lines, "Commands that only run another";
+        small_models: Vec<String> = list("haiku, mini, nano, flash"), Lines, "Words in the names of models that are small already";
+    }
+    "Live hook" {
+        hook_lines: usize = 2, Whole(1, 5), "Most lines for one prompt";
+        hook_tail_kb: u64 = 1_500, COUNT, "Kilobytes read from the end of the transcript";
+        hook_stop_tools: u32 = 8, COUNT, "A stop: tool calls before it";
+        hook_replies: usize = 8, COUNT, "Long replies: latest replies looked at";
+        hook_min_replies: usize = 3, COUNT, "Long replies: fewest replies";
+        hook_question_replies: usize = 4, COUNT, "Asking back: latest replies looked at";
+        hook_questions: usize = 2, COUNT, "Asking back: those that end in a question";
+        hook_worker_minutes: u32 = 60, COUNT, "Minutes for which a worker counts as recent";
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Both cross a worker's boundary as postcard, so they hold no untagged enums, `flatten` or `Value`.
 
+pub mod audit;
 pub mod changes;
 pub mod export;
 pub mod load;
@@ -12,6 +13,7 @@ pub mod settings;
 pub mod sources;
 pub mod storage;
 pub mod team;
+pub mod tokens;
 pub mod turns;
 pub mod workers;
 
@@ -79,6 +81,9 @@ macro_rules! queries {
 }
 
 queries! {
+    audit::GetAudit,
+    audit::ListAudited,
+    audit::ListHits,
     changes::Adopt,
     changes::CompareGroups,
     changes::FindAdopted,
@@ -110,6 +115,8 @@ queries! {
     storage::TakeStock,
     team::GetShared,
     team::ReadSummary,
+    tokens::GetTokens,
+    tokens::ListWorkerTokens,
     turns::ListTurns,
     workers::GetWorker,
     workers::GetWorkers,

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Paged, Query, Slice};
+use crate::analyse::stuck::{self, StuckRun};
 use crate::classify::{Reaction, Verdict};
 use crate::corpus::{Corpus, Mark, Session, Turn};
 use crate::event::{Action, Agent, Call, Event, EventKind, Form, Millis, NoiseReason, Place, Status};
@@ -33,6 +34,7 @@ pub struct SessionView {
     pub pushback: Rate,
     /// Every turn of the session.
     pub ribbon: Vec<(Id, Mark)>,
+    pub stuck: Vec<StuckRun>,
     pub turns: Paged<TurnView>,
 }
 
@@ -123,6 +125,7 @@ impl Query for GetSession {
             agent: session.agent,
             pushback: turns.iter().filter_map(Turn::pushback).collect(),
             ribbon: turns.iter().map(|turn| (turn.id, turn.mark())).collect(),
+            stuck: stuck::runs(turns, workspace.settings()),
             turns: Slice { offset, limit }.of(turns, |turn| TurnView {
                 id: turn.id,
                 number: turn.number,

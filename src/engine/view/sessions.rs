@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Paged, Query, Slice};
 use crate::analyse::Filter;
+use crate::analyse::stuck::{self, StuckRun};
 use crate::corpus::{Mark, Session, Turn};
 use crate::event::{Agent, Millis};
 use crate::id::Id;
 use crate::search::Search;
+use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
 
@@ -29,6 +31,8 @@ pub enum SessionSort {
     Turns,
     PushedBack,
     PushbackRate,
+    /// By the turns pushed back on within stuck runs.
+    Stuck,
     Minutes,
 }
 
@@ -51,17 +55,20 @@ pub struct SessionRow {
     pub pushback: Rate,
     pub minutes: Option<f64>,
     pub ribbon: Vec<(Id, Mark)>,
+    pub stuck: Vec<StuckRun>,
 }
 
 impl Query for ListSessions {
     type Answer = Sessions;
 
     fn answer(self, workspace: &mut Workspace) -> Sessions {
+        let settings = workspace.settings();
         let mut sessions = workspace.scope(&self.filter).by_session();
         let with_pushback = sessions.iter().map(|(_, turns)| pushback(turns).hits > 0).collect();
         let search = Search::new(&self.search);
         sessions.retain(|(session, _)| mentions(session, &search));
-        sessions.sort_by_cached_key(|(session, turns)| (self.sort.key(session, turns), last(turns)));
+        sessions
+            .sort_by_cached_key(|(session, turns)| (self.sort.key(session, turns, settings), last(turns)));
         if self.descending {
             sessions.reverse();
         }
@@ -75,13 +82,14 @@ impl Query for ListSessions {
             pushback: pushback(turns),
             minutes: minutes(turns),
             ribbon: turns.iter().map(|turn| (turn.id, turn.mark())).collect(),
+            stuck: stuck::runs(turns.iter().copied(), settings),
         });
         Sessions { with_pushback, page }
     }
 }
 
 impl SessionSort {
-    fn key(self, session: &Session, turns: &[&Turn]) -> (String, Option<u64>) {
+    fn key(self, session: &Session, turns: &[&Turn], settings: &Settings) -> (String, Option<u64>) {
         // The bits of a float that is not negative sort as it does.
         match self {
             Self::Last => (String::new(), None),
@@ -90,6 +98,10 @@ impl SessionSort {
             Self::Turns => (String::new(), Some(turns.len() as u64)),
             Self::PushedBack => (String::new(), Some(pushback(turns).hits as u64)),
             Self::PushbackRate => (String::new(), pushback(turns).value().map(f64::to_bits)),
+            Self::Stuck => {
+                let runs = stuck::runs(turns.iter().copied(), settings);
+                (String::new(), Some(runs.iter().map(|run| u64::from(run.pushed_back)).sum()))
+            }
             Self::Minutes => (String::new(), minutes(turns).map(f64::to_bits)),
         }
     }

@@ -7,6 +7,7 @@ mod turn;
 
 use std::sync::Arc;
 
+use debrief::analyse::stuck::StuckRun;
 use debrief::analyse::{Dates, Pick, Test};
 use debrief::id::Id;
 use debrief::view::session::{GetSession, SessionView};
@@ -21,6 +22,8 @@ use crate::route::{self, Route};
 use cursor::Cursor;
 
 const PAGE: usize = 20;
+/// How many stuck runs the bar has room to name. The ribbon marks them all.
+const STUCK_CHIPS: usize = 3;
 
 /// The session that is being read.
 #[derive(Clone, Copy)]
@@ -114,8 +117,16 @@ fn toolbar(reading: Reading, cursor: Cursor) -> AnyView {
     };
     let ribbon = move || {
         let cells = reading.with(|session| session.ribbon.iter().map(|&(_, mark)| mark.into()).collect())?;
+        let marks = reading.with(|session| session.stuck.iter().map(|run| run.cells.clone()).collect())?;
         let current = Signal::derive(move || cursor.index());
-        Some(view! { <Ribbon cells current on_pick=move |index| cursor.go(index) tall=true /> })
+        Some(view! { <Ribbon cells marks current on_pick=move |index| cursor.go(index) tall=true /> })
+    };
+    let stuck = move || {
+        let chip = |run: &StuckRun| {
+            let start = run.cells.start;
+            view! { <button class="chip bad" on:click=move |_| cursor.go(start)>{format::stuck_run(run)}</button> }
+        };
+        reading.with(|session| session.stuck.iter().take(STUCK_CHIPS).map(chip).collect_view())
     };
     let place = move || {
         reading.with(|session| {
@@ -126,6 +137,7 @@ fn toolbar(reading: Reading, cursor: Cursor) -> AnyView {
         <div class="reader-bar">
             <div class="reader-ribbon">{ribbon}</div>
             <div class="row">
+                {stuck}
                 <span class="muted small">{place}</span>
                 {button("k", "Previous", Cursor::previous)}
                 {button("j", "Next", Cursor::next)}

@@ -1,0 +1,100 @@
+//! Tokens by session, worker, model and day. The corpus holds each response once.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use super::Audited;
+use crate::corpus::Session;
+use crate::day::Day;
+use crate::event::{Event, Tokens};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spent {
+    pub tokens: Tokens,
+    pub responses: u32,
+    /// The format wrote the output count of at least one response before it was complete.
+    pub output_is_lower_bound: bool,
+}
+
+/// What one thread of a session spent on one model in one day.
+pub struct Usage {
+    /// Into the session's side threads. `None` is the main thread.
+    pub(super) thread: Option<usize>,
+    pub(super) model: String,
+    pub(super) day: Option<Day>,
+    pub(super) spent: Spent,
+}
+
+pub struct WorkerUsage<'a> {
+    /// The agent's own id for it.
+    pub id: &'a str,
+    pub spent: Spent,
+}
+
+pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec<Usage> {
+    let side_threads = (0..).zip(&session.side_threads).map(|(index, thread)| (Some(index), &thread.events));
+    let spending =
+        std::iter::once((None, &session.events)).chain(side_threads).flat_map(|(thread, events)| {
+            events.iter().filter_map(move |event| {
+                let response = event.response()?;
+                let output_is_lower_bound = response.output_is_lower_bound;
+                let spent = Spent { tokens: response.tokens, responses: 1, output_is_lower_bound };
+                Some(((thread, response.model.as_str(), day(event)), spent))
+            })
+        });
+    let row = |((thread, model, day), spent): ((_, &str, _), _)| Usage {
+        thread,
+        model: model.to_owned(),
+        day,
+        spent,
+    };
+    summed(spending).into_iter().map(row).collect()
+}
+
+impl<'a> Audited<'a> {
+    /// Empty while one of their files is unsettled.
+    pub fn workers(&self) -> Vec<WorkerUsage<'a>> {
+        let id = |row: &Usage| self.session.side_threads[row.thread?].worker_id();
+        let spending = self.usage.iter().filter_map(|row| Some((id(row)?, row.spent)));
+        summed(spending).into_iter().map(|(id, spent)| WorkerUsage { id, spent }).collect()
+    }
+}
+
+/// The costliest first. A response whose model is not recorded has an empty name.
+pub fn by_model<'a>(sessions: &[Audited<'a>]) -> Vec<(&'a str, Spent)> {
+    let rows = sessions.iter().flat_map(|audited| &audited.usage);
+    let mut models = summed(rows.map(|&row| (row.model.as_str(), row.spent)));
+    models.sort_by_key(|(_, spent)| Reverse(spent.tokens.total()));
+    models
+}
+
+/// The oldest first, after whatever has no date.
+pub fn by_day(sessions: &[Audited]) -> Vec<(Option<Day>, Spent)> {
+    summed(sessions.iter().flat_map(|audited| &audited.usage).map(|row| (row.day, row.spent)))
+}
+
+fn summed<K: Ord>(spending: impl Iterator<Item = (K, Spent)>) -> Vec<(K, Spent)> {
+    let mut sums: BTreeMap<K, Spent> = BTreeMap::new();
+    spending.for_each(|(key, spent)| *sums.entry(key).or_default() += spent);
+    sums.into_iter().collect()
+}
+
+impl AddAssign for Spent {
+    fn add_assign(&mut self, other: Self) {
+        self.tokens += other.tokens;
+        self.responses += other.responses;
+        self.output_is_lower_bound |= other.output_is_lower_bound;
+    }
+}
+
+impl Sum for Spent {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        let mut sum = Self::default();
+        all.for_each(|spent| sum += spent);
+        sum
+    }
+}
