@@ -111,6 +111,7 @@ settings! {
         blame_phrases: Vec<String> = list(audit::BLAME), Lines, "Blaming the agent";
         restating_phrases: Vec<String> = list(audit::RESTATING), Lines, "Restating the request";
         proof_phrases: Vec<String> = list(audit::DEMANDS_PROOF), Lines, "Demanding proof";
+        probe_openings: Vec<String> = list(audit::PROBES), Lines, "Openings of connection tests, which are not re-sends";
         retraction_phrases: Vec<String> = list(audit::RETRACTIONS), Lines, "The agent takes back a claim";
         not_failures: Vec<String> = list(audit::NOT_FAILURES), Lines, "Errors that are not the tool's failure";
     }

@@ -38,13 +38,15 @@ pub const BLAME: &str = "you (|just |have |completely )(broke|ruined|messed up|s
 pub const RESTATING: &str = "(that's|that is|this is|thats) not what i (asked|said|meant|want|wanted), \
     i asked (you |)(for|to), what i (asked for|asked|meant|said) (was|is), no i said, i meant, \
     i (didn't|did not|never) ask (you|for), let me (repeat|say it again|rephrase), i repeat, \
-    (read|reread|re-read) my (message|request|prompt), for the (second|third|last) time, no es lo que (te |)pedí, \
+    (read|reread|re-read) my (message|request|prompt), for the (second|third|fourth) time, no es lo que (te |)pedí, \
     我的意思是, 我要的是, 我是说";
 
 pub const DEMANDS_PROOF: &str = "prove (it|to me), show me (the |)(proof|evidence), where('s| is) the (proof|evidence), \
     did you (actually|even|really) (run|test|check|verify|read|try|look), \
     have you (actually|even|really) (run|tested|checked|verified|tried), are you (really |)sure, \
     i (don't|do not) believe you, how do you know, estás seguro, 你确定";
+
+pub const PROBES: &str = "reply with, respond with, reply only";
 
 pub const RETRACTIONS: &str = "i was (wrong|mistaken|incorrect), i stand corrected, i take (that|it) back, \
     i (misspoke|misdiagnosed|misstated|misreported|overstated|retract), i spoke too soon, \
@@ -55,7 +57,7 @@ pub const RETRACTIONS: &str = "i was (wrong|mistaken|incorrect), i stand correct
     (need to|let me|should|must) correct myself, me equivoqué, estaba equivocado, 我之前说错, 我说错了";
 
 pub const NOT_FAILURES: &str = "sibling tool call errored, cancelled: parallel tool call, interrupted by user, \
-    aborted by user, rejected by user, has been denied, was denied, requested permissions, requires approval";
+    aborted by user, command aborted, rejected by user, has been denied, was denied, requested permissions, requires approval";
 
 pub const CHANGING_FILES: &str = ".log, .output, .out, .png, .jpg, .jpeg, .pid";
 

@@ -64,7 +64,8 @@ pub fn is_quoted(text: &str, place: &Range<usize>) -> bool {
 pub fn quote(text: &str, place: &Range<usize>) -> String {
     let text = text.replace(APOSTROPHE, "'");
     let before = text::tail(&text[..place.start], BEFORE);
-    let start = match before.rfind(['\n', '.', '!', '?']) {
+    let stops = ["\n", ". ", "! ", "? "].into_iter().filter_map(|stop| before.rfind(stop));
+    let start = match stops.max() {
         Some(stop) => stop + 1,
         None if before.len() < place.start => before.find(' ').unwrap_or(0),
         None => 0,

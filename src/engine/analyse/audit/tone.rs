@@ -120,11 +120,18 @@ impl<'a> Tone<'a> {
             self.phrases.find(&folded).filter(|(_, place)| !phrases::is_quoted(&folded, place)).collect();
         let mut signals: Vec<_> = found.iter().map(|&(list, _)| PHRASED[list]).collect();
         signals.extend(self.shouts(&words).then_some(Shouting));
-        let marks = words.split(|c| !matches!(c, '?' | '？')).map(|run| run.chars().count()).max();
-        signals.extend((marks >= Some(self.settings.question_marks)).then_some(QuestionMarks));
+        signals.extend(self.asks_loudly(&words).then_some(QuestionMarks));
         signals.sort_unstable();
         signals.dedup();
         (signals, found.first().map(|(_, place)| phrases::quote(&words, place)))
+    }
+
+    /// A line of nothing but marks, among other lines, is part of a traceback.
+    fn asks_loudly(&self, words: &str) -> bool {
+        let is_typed = |line: &&str| line.contains(char::is_alphabetic) || line.len() == words.trim().len();
+        let mut runs =
+            words.lines().filter(is_typed).flat_map(|line| line.split(|c| !matches!(c, '?' | '？')));
+        runs.any(|run| run.chars().count() >= self.settings.question_marks)
     }
 
     /// A sentence mostly in capitals, with an everyday word in it, so that names and acronyms are not enough.
@@ -147,7 +154,12 @@ impl<'a> Tone<'a> {
     /// `None` if only the missing time could tell.
     fn is_resend(&self, text: &str, gap: Option<Millis>) -> Option<bool> {
         let settings = self.settings;
-        if text.chars().count() < settings.resend_chars || is_chore(text) {
+        let opens =
+            |probe: &String| text.get(..probe.len()).is_some_and(|own| own.eq_ignore_ascii_case(probe));
+        if text.chars().count() < settings.resend_chars
+            || is_chore(text)
+            || settings.probe_openings.iter().any(opens)
+        {
             return Some(false);
         }
         let soonest = Millis::from(settings.resend_min_seconds) * 1000;

@@ -15,8 +15,9 @@ use crate::{mask, text};
 pub const NO_CALLS: &str = "this format does not record tool calls";
 pub const OPAQUE: &str =
     "a shell command may have read, changed or tested files in a way that cannot be followed";
-/// An error with fewer letters, such as "Exit code 1", says nothing of its cause.
-const TELLING_LETTERS: usize = 20;
+/// An error made only of these, such as "Exit code 1", says nothing of its cause.
+const MUTE_WORDS: &[&str] =
+    &["", "command", "process", "exit", "exited", "with", "code", "no", "output", "error"];
 /// How many bytes two errors may differ by, beside half a percent, and still differ only in their digits.
 const DIGIT_SLACK: u32 = 4;
 const QUOTED_CHARS: usize = 170;
@@ -88,8 +89,7 @@ fn recurring_failures(steps: &Steps, session: &Session, settings: &Settings) -> 
         }
         let signature = error.replace(|c: char| c.is_ascii_digit(), "");
         let command = if let Action::Shell { command } = &call.action { command } else { "" };
-        let is_mute = lower.replace("exit code", "").matches(char::is_alphabetic).count() < TELLING_LETTERS
-            && (lower.starts_with("exit code") || lower.is_empty());
+        let is_mute = lower.split(|c: char| !c.is_alphabetic()).all(|word| MUTE_WORDS.contains(&word));
         let sizes = times.entry((&call.tool, signature, if is_mute { command } else { "" })).or_default();
         // Only the ends of a long error are kept, and they are often a tool's banner. Its size stands for the rest.
         let size = if error.contains(" … ") { outcome.bytes } else { 0 };
