@@ -5,6 +5,7 @@ mod input;
 mod output;
 mod scan;
 mod train;
+mod words;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,8 @@ enum Command {
     Scan(scan::Args),
     /// Train the bundled model from labelled rows, and score it by fold
     Train(train::Args),
+    /// Write every message that you sent, apart from the text that machines sent in your name
+    Words(words::Args),
     Hook(hook::Args),
 }
 
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Scan(args) => scan::run(&args),
         Command::Train(args) => train::run(&args),
+        Command::Words(args) => words::run(&args),
         Command::Hook(_) => unreachable!("the hook has parsed its own flags"),
     };
     match outcome {

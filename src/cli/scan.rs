@@ -11,7 +11,7 @@ use crate::input::Input;
 use crate::output;
 
 const EXPORTS: &[Export] =
-    &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources, Export::Audit];
+    &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources, Export::Audit, Export::Rules];
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -17,6 +17,11 @@ impl Search {
         Self((!literal.is_empty()).then(compile))
     }
 
+    /// The byte at which the first match starts.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        Some(self.0.as_ref()?.find(text)?.start())
+    }
+
     /// An empty search matches everything.
     pub fn matches(&self, text: &str) -> bool {
         self.0.as_ref().is_none_or(|pattern| pattern.is_match(text))

@@ -8,6 +8,8 @@ use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
 use crate::analyse::audit::Audit;
+use crate::analyse::rules::Sayings;
+use crate::analyse::words::Words;
 use crate::analyse::{Filter, Scope};
 use crate::changes::Changes;
 use crate::classify::Detector;
@@ -43,6 +45,8 @@ struct File {
 struct Derived {
     corpus: OnceCell<Corpus>,
     audit: OnceCell<Audit>,
+    words: OnceCell<Words>,
+    sayings: OnceCell<Sayings>,
 }
 
 impl Workspace {
@@ -164,6 +168,14 @@ impl Workspace {
 
     pub fn audit(&self) -> &Audit {
         self.derived.audit.get_or_init(|| Audit::of(self))
+    }
+
+    pub fn words(&self) -> &Words {
+        self.derived.words.get_or_init(|| Words::of(self.corpus(), &self.settings, &self.zone))
+    }
+
+    pub fn sayings(&self) -> &Sayings {
+        self.derived.sayings.get_or_init(|| Sayings::of(self.words(), &self.settings))
     }
 
     /// The turns and workers that `filter` selects.

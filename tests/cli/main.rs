@@ -4,3 +4,4 @@ mod audit;
 mod hook;
 mod scan;
 mod support;
+mod words;

@@ -27,6 +27,11 @@ pub struct Bar {
 impl Bar {
     /// `None` for a rate with no denominator.
     pub fn rate(label: impl Into<String>, rate: Rate, behind: Behind) -> Option<Self> {
+        Self::share(label, rate, Callback::new(move |()| behind.open()))
+    }
+
+    /// As [`Bar::rate`], for a rate of something other than turns.
+    pub fn share(label: impl Into<String>, rate: Rate, on_click: Callback<()>) -> Option<Self> {
         Some(Self {
             label: label.into(),
             value: rate.value()?,
@@ -35,7 +40,7 @@ impl Bar {
             note: format!("{} of {}", format::count(rate.hits), format::count(rate.of)),
             tone: Tone::Correction,
             faint: rate.of < FEW_CASES,
-            on_click: Some(Callback::new(move |()| behind.open())),
+            on_click: Some(on_click),
         })
     }
 

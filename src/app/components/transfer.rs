@@ -11,7 +11,7 @@ use super::{Dialog, toast};
 use crate::client::{self, Failure};
 use crate::{download, format};
 
-const LARGEST_IMPORT: u64 = 256_000_000;
+const LARGEST_IMPORT: usize = 256_000_000;
 
 #[component]
 pub fn CopyButton(
@@ -100,11 +100,14 @@ pub fn ImportButton(
     #[prop(into)]
     on_text: Callback<(String, String)>,
     #[prop(optional)] multiple: bool,
+    /// In bytes.
+    #[prop(default = LARGEST_IMPORT)]
+    largest: usize,
 ) -> impl IntoView {
     let picker = NodeRef::<Input>::new();
     let picked = move |_| {
         let Some(input) = picker.get() else { return };
-        import(input.files(), on_text);
+        import(input.files().map(files_of).unwrap_or_default(), largest, on_text);
         // Otherwise picking the same file again fires no event.
         input.set_value("");
     };
@@ -114,12 +117,15 @@ pub fn ImportButton(
     }
 }
 
+pub fn files_of(list: web_sys::FileList) -> Vec<gloo_file::File> {
+    gloo_file::FileList::from(list).to_vec()
+}
+
 /// Calls `on_text` with each file's name and text.
-pub fn import(files: Option<web_sys::FileList>, on_text: Callback<(String, String)>) {
-    let files = files.map(|files| gloo_file::FileList::from(files).to_vec()).unwrap_or_default();
+pub fn import(files: Vec<gloo_file::File>, largest: usize, on_text: Callback<(String, String)>) {
     spawn_local(async move {
         for file in files {
-            match read(&file).await {
+            match read(&file, largest as u64).await {
                 Ok(text) => on_text.try_run((file.name(), text)).unwrap_or_default(),
                 Err(cause) => client::report(Failure(format!("{} {cause}.", file.name()))),
             }
@@ -127,9 +133,9 @@ pub fn import(files: Option<web_sys::FileList>, on_text: Callback<(String, Strin
     });
 }
 
-async fn read(file: &gloo_file::File) -> Result<String, String> {
-    if file.size() > LARGEST_IMPORT {
-        return Err(format!("is larger than the {} that can be imported", format::bytes(LARGEST_IMPORT)));
+async fn read(file: &gloo_file::File, largest: u64) -> Result<String, String> {
+    if file.size() > largest {
+        return Err(format!("is larger than the {} that can be imported", format::bytes(largest)));
     }
     gloo_file::futures::read_as_text(file).await.map_err(|error| format!("could not be read: {error}"))
 }

@@ -3,12 +3,14 @@
 mod audit;
 mod changes;
 mod overview;
+mod rules;
 mod session;
 mod sessions;
 mod settings;
 mod sources;
 mod start;
 mod team;
+mod words;
 mod workers;
 
 use leptos::prelude::*;
@@ -49,7 +51,9 @@ pages! {
     Session: "session", "Session", Under(Route::Sessions), Files, session::Reader;
     Workers: "workers", "Workers", Understand, Filter, workers::WorkersPage;
     Audit: "audit", "Audit", Understand, Filter, audit::AuditPage;
+    Words: "words", "Your words", Understand, Filter, words::WordsPage;
 
+    Rules: "rules", "Rules", Improve, Filter, rules::RulesPage;
     Changes: "changes", "Changes", Improve, Files, changes::ChangesPage;
     Team: "team", "Team", Improve, Nothing, team::TeamPage;
 

@@ -10,6 +10,7 @@ pub mod live;
 pub mod nudges;
 pub mod overall;
 mod pick;
+pub mod rules;
 mod scope;
 pub mod stuck;
 #[cfg(test)]

@@ -6,10 +6,12 @@ mod audit;
 mod report;
 mod sources;
 mod turns;
+mod words;
 
 use serde::{Deserialize, Serialize};
 
 use crate::analyse::Filter;
+use crate::analyse::rules::block::Advice;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,9 +22,16 @@ pub enum Export {
     TurnsCsv,
     Sources,
     Audit,
+    Heads,
+    Hearts,
+    Cut,
+    Proof,
+    Rules,
 }
 
 impl Export {
+    pub const WORDS: [Self; 4] = [Self::Hearts, Self::Heads, Self::Cut, Self::Proof];
+
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Report => "orch_ux.json",
@@ -31,6 +40,11 @@ impl Export {
             Self::TurnsCsv => "turns.csv",
             Self::Sources => "sources.json",
             Self::Audit => "audit.json",
+            Self::Heads => "heads.jsonl",
+            Self::Hearts => "hearts.jsonl",
+            Self::Cut => "cut.md",
+            Self::Proof => "proof.md",
+            Self::Rules => "rules.md",
         }
     }
 
@@ -48,6 +62,11 @@ impl Export {
             Self::TurnsCsv => turns::csv(turns::rows(&scope, &scope.turns)),
             Self::Sources => json(&sources::account(workspace)),
             Self::Audit => json(&audit::file(workspace.audit(), &scope)),
+            Self::Heads => words::heads(workspace.words(), &scope),
+            Self::Hearts => words::hearts(workspace.words(), &scope),
+            Self::Cut => words::cut(workspace.words(), &scope),
+            Self::Proof => words::proof(workspace.words(), &scope),
+            Self::Rules => Advice::of(workspace, filter, "").block,
         }
     }
 }

@@ -70,6 +70,14 @@ settings! {
         change_min_turns: usize = 30, COUNT, "Turns that each side needs for a verdict";
         mix_shift_share: f64 = 0.25, Share, "Shift in the mix of projects or models that is pointed out";
     }
+    "Your words and rules" {
+        template_min_sessions: usize = 3, Whole(2, 100_000), "Sessions that must share a message's lines to make it a template";
+        habit_min_briefs: usize = 30, COUNT, "Briefs needed to say that you lack a habit";
+        habit_rare_share: f64 = 0.03, Share, "Share of briefs under which you lack a habit";
+        rule_min_messages: usize = 3, Whole(2, 100_000), "Times that you must say something for it to be a rule";
+        rule_min_sessions: usize = 2, COUNT, "Sessions that you must say it in";
+        rules_in_block: usize = 20, Whole(0, 50), "Rules of yours that the block starts with";
+    }
     "Workers" {
         worker_min: usize = 3, COUNT, "Workers that a nudge or a rate needs";
         partial_rate_max: f64 = 0.2, Share, "Highest acceptable share of unfinished work";

@@ -7,6 +7,7 @@ pub mod changes;
 pub mod export;
 pub mod load;
 pub mod overview;
+pub mod rules;
 pub mod session;
 pub mod sessions;
 pub mod settings;
@@ -15,6 +16,7 @@ pub mod storage;
 pub mod team;
 pub mod tokens;
 pub mod turns;
+pub mod words;
 pub mod workers;
 
 use serde::de::DeserializeOwned;
@@ -98,6 +100,7 @@ queries! {
     load::GetTotals,
     load::LoadSample,
     overview::GetOverview,
+    rules::GetRules,
     session::GetSession,
     session::GetToolText,
     sessions::ListSessions,
@@ -118,6 +121,9 @@ queries! {
     tokens::GetTokens,
     tokens::ListWorkerTokens,
     turns::ListTurns,
+    words::GetText,
+    words::GetWords,
+    words::ListTexts,
     workers::GetWorker,
     workers::GetWorkers,
 }

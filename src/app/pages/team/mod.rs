@@ -37,7 +37,8 @@ pub fn TeamPage() -> impl IntoView {
     let dropped = move |event: DragEvent| {
         event.prevent_default();
         refusals.set(Vec::new());
-        import(event.data_transfer().and_then(|transfer| transfer.files()), add);
+        let files = event.data_transfer().and_then(|transfer| transfer.files());
+        import(files.map(files_of).unwrap_or_default(), LARGEST_IMPORT, add);
     };
     let actions = view! {
         <ShareButton />

@@ -13,7 +13,7 @@ const ROUTINE: &str = "y yes yeah yea yep yup ya ok okay k kk sure alright right
 /// Words that add nothing to a routine one.
 const FILLER: &str = "a an the it this that these those them all and then now please pls plz let lets s us i we \
     you can could to on up in with from where left off ahead keep again so just also too for of is looks sounds \
-    change changes everything code work plan step task one option git main master branch origin remote github \
+    change changes current recent rest everything code work plan step task one option git main master branch origin remote github \
     create open make new draft your our my por favor y e";
 
 /// The same for Chinese and Japanese, where a phrase comes before any shorter one that it starts with.

@@ -1,5 +1,269 @@
-//! What the person really typed, apart from all that a machine wrote in their name.
+//! What the person really typed (the hearts), apart from all that a machine wrote in their name (the heads).
+//!
+//! The readers have already told the two apart, by structure. Here each heart gets its kind and its flags,
+//! which mark it and never delete it.
 
+mod anatomy;
 mod chore;
+mod habit;
+pub mod portrait;
+pub mod proof;
+mod template;
+#[cfg(test)]
+mod tests;
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use jiff::tz::TimeZone;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Scope;
+use crate::classify::Reaction;
+use crate::corpus::{Corpus, Session, SharedEvent, Turn};
+use crate::day::Day;
+use crate::event::{Agent, Form, Message, Millis, Noise};
+use crate::parallel;
+use crate::settings::Settings;
+use crate::text::count_words;
+pub(crate) use anatomy::Anatomy;
 pub use chore::is_chore;
+pub use habit::{Habit, Habits};
+
+#[derive(Default)]
+pub struct Words {
+    /// Oldest first, as are the heads.
+    pub hearts: Vec<Heart>,
+    pub heads: Vec<Entry>,
+    origins: Vec<Origin>,
+    habits: OnceCell<Vec<Habits>>,
+}
+
+/// The session that a text belongs to.
+pub struct Origin {
+    pub agent: Agent,
+    pub session: String,
+    pub project: String,
+}
+
+/// A text in the user's role, and where it stands.
+pub struct Entry {
+    pub event: SharedEvent,
+    /// Into [`Corpus::sessions`], or past their end for a prompt that only a log holds. See [`Words::origin`].
+    pub origin: usize,
+    pub day: Option<Day>,
+    /// The turn that it opens or lies in, into [`Corpus::turns`].
+    pub turn: Option<usize>,
+}
+
+/// A message that the person sent.
+pub struct Heart {
+    pub entry: Entry,
+    pub kind: Kind,
+    /// Boilerplate that an integration or a script sends for them.
+    pub template: bool,
+    pub chore: bool,
+    /// The words that they typed, pasted blocks aside.
+    pub words: u32,
+    pub opens_turn: bool,
+    /// It was judged a correction, or it came with a rejection.
+    pub corrects: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Prompt,
+    /// Mostly a pasted block: their behaviour, but not their prose.
+    Relay,
+    /// A slash command, or a shell command run through the agent.
+    Slash,
+}
+
+impl Words {
+    pub fn of(corpus: &Corpus, settings: &Settings, zone: &TimeZone) -> Self {
+        let mut words = Self::default();
+        let mut corrections = vec![false; corpus.turns.len()];
+        for turn in corpus
+            .turns
+            .iter()
+            .filter(|turn| turn.reaction.is_some_and(|v| v.reaction == Reaction::Correction))
+        {
+            turn.text.following.into_iter().for_each(|next| corrections[next] = true);
+        }
+        for session in &corpus.sessions {
+            words.add_session(session, corpus, &corrections, zone);
+        }
+        words.add_history(corpus, Millis::from(settings.idle_minutes) * 60_000);
+        words.hearts.sort_by_key(|heart| heart.entry.event.at);
+        words.heads.sort_by_key(|head| head.event.at);
+
+        let readings = parallel::map(&words.hearts, |heart| read(heart.message()));
+        let templates = template::find(&words.hearts, &corpus.sessions, settings.template_min_sessions);
+        for ((heart, reading), template) in words.hearts.iter_mut().zip(readings).zip(templates) {
+            (heart.kind, heart.chore, heart.words) = reading;
+            heart.template = template && heart.kind != Kind::Slash && !heart.chore;
+        }
+        words
+    }
+
+    fn add_session(&mut self, session: &Session, corpus: &Corpus, corrections: &[bool], zone: &TimeZone) {
+        let origin = self.origins.len();
+        let (agent, project) = (session.agent, session.project.clone());
+        self.origins.push(Origin { agent, session: session.native_id.clone(), project });
+        let turns = corpus.turns_of(session);
+        let in_user_role = |event: &SharedEvent| event.message().is_some() || event.noise().is_some();
+        for (position, event) in session.all_events().enumerate().filter(|(_, event)| in_user_role(event)) {
+            let nth = turns.partition_point(|turn| turn.text.events.end <= position);
+            let turn = turns.get(nth).filter(|turn| turn.text.events.contains(&position));
+            let index = session.turns.start + nth;
+            let day = event.at.map(|at| Day::of(at, zone)).or(turn.and_then(|turn| turn.day));
+            let entry = Entry { event: event.clone(), origin, day, turn: turn.map(|_| index) };
+            let Some(message) = event.message() else {
+                self.heads.push(entry);
+                continue;
+            };
+            let opens_turn = turn.is_some_and(|turn| turn.text.prompts.binary_search(&position).is_ok());
+            let corrects = message.form == Form::Feedback
+                || opens_turn && corrections[index]
+                || turn.is_some_and(|turn| is_correcting_steer(turn, position));
+            self.hearts.push(Heart { opens_turn, corrects, ..Heart::unread(entry) });
+        }
+    }
+
+    /// The log has no sessions, so the prompts of one project with no idle gap between them stand for one.
+    fn add_history(&mut self, corpus: &Corpus, idle: Millis) {
+        let mut sittings = FxHashMap::<&str, (usize, Millis)>::default();
+        for prompt in &corpus.history {
+            let at = prompt.event.at.unwrap_or_default();
+            let sitting = sittings
+                .get(prompt.project.as_str())
+                .filter(|(_, latest)| at.saturating_sub(*latest) <= idle);
+            let origin = sitting.map_or(self.origins.len(), |&(origin, _)| origin);
+            if origin == self.origins.len() {
+                let session = format!("history-{}", prompt.event.id.unwrap_or_default());
+                self.origins.push(Origin { agent: prompt.agent, session, project: prompt.project.clone() });
+            }
+            sittings.insert(&prompt.project, (origin, at));
+            self.hearts.push(Heart::unread(Entry {
+                event: prompt.event.clone(),
+                origin,
+                day: prompt.day,
+                turn: None,
+            }));
+        }
+    }
+
+    pub fn origin(&self, entry: &Entry) -> &Origin {
+        &self.origins[entry.origin]
+    }
+
+    /// Each heart's habits, in the hearts' order.
+    pub fn habits(&self) -> &[Habits] {
+        self.habits.get_or_init(|| parallel::map(&self.hearts, |heart| Habits::of(&heart.message().text)))
+    }
+
+    /// Whether the scope's filter selects this text.
+    pub fn is_in(&self, entry: &Entry, scope: &Scope) -> bool {
+        let (origin, filter) = (self.origin(entry), &scope.filter);
+        scope.window.contains(entry.day)
+            && filter.project.as_ref().is_none_or(|project| *project == origin.project)
+            && filter.agent.is_none_or(|agent| agent == origin.agent)
+            && (filter.model.is_none()
+                || entry.turn.is_some_and(|turn| scope.corpus.turns[turn].model == filter.model))
+    }
+
+    /// With each one's place in [`Words::hearts`].
+    pub fn hearts_in<'a>(&'a self, scope: &Scope) -> Vec<(usize, &'a Heart)> {
+        self.hearts.iter().enumerate().filter(|(_, heart)| self.is_in(&heart.entry, scope)).collect()
+    }
+
+    /// With each one's place in [`Words::heads`].
+    pub fn heads_in<'a>(&'a self, scope: &Scope) -> Vec<(usize, &'a Entry, &'a Noise)> {
+        let heads = self.heads.iter().enumerate().filter(|(_, head)| self.is_in(head, scope));
+        heads.filter_map(|(index, head)| Some((index, head, head.event.noise()?))).collect()
+    }
+}
+
+impl Heart {
+    fn unread(entry: Entry) -> Self {
+        Self {
+            entry,
+            kind: Kind::Prompt,
+            template: false,
+            chore: false,
+            words: 0,
+            opens_turn: false,
+            corrects: false,
+        }
+    }
+
+    pub fn message(&self) -> &Message {
+        self.entry.event.message().expect("a heart is made from a message")
+    }
+
+    /// In full, as it was typed.
+    pub fn text(&self) -> Cow<'_, str> {
+        let Message { form, text } = self.message();
+        match form {
+            Form::Command(name) if text.is_empty() => name.into(),
+            Form::Command(name) => format!("{name} {text}").into(),
+            Form::Shell => format!("!{text}").into(),
+            _ => text.into(),
+        }
+    }
+
+    /// Their own prose, with nothing pasted and no boilerplate: what `cut.md` holds.
+    pub fn is_prose(&self) -> bool {
+        self.kind == Kind::Prompt && !self.template && !self.message().text.is_empty()
+    }
+
+    /// They composed it to tell the agent something.
+    pub fn is_brief(&self) -> bool {
+        self.kind != Kind::Slash && !self.template && !self.chore && !self.message().text.is_empty()
+    }
+
+    /// Whether rules are looked for in it. An answer to the agent's question is not the person's own idea.
+    pub fn may_instruct(&self) -> bool {
+        self.is_brief() && self.message().form != Form::Answer
+    }
+
+    /// Whether the person corrected or stopped the turn that this opened, if they answered it at all.
+    pub fn pushback(&self, corpus: &Corpus) -> Option<bool> {
+        let turn = &corpus.turns[self.entry.turn.filter(|_| self.opens_turn)?];
+        // Prompts in a row open one turn, which must count once.
+        let last = &corpus.session_of(turn).events[*turn.text.prompts.last()?];
+        turn.pushback().filter(|_| SharedEvent::ptr_eq(last, &self.entry.event))
+    }
+}
+
+fn is_correcting_steer(turn: &Turn, position: usize) -> bool {
+    let steer = turn.steers.binary_search_by_key(&position, |steer| steer.event);
+    steer.is_ok_and(|nth| {
+        turn.steers[nth].verdict.is_some_and(|verdict| verdict.reaction == Reaction::Correction)
+    })
+}
+
+/// A message's kind, whether it is a chore, and how many words were typed.
+fn read(message: &Message) -> (Kind, bool, u32) {
+    let text = message.text.as_str();
+    if matches!(message.form, Form::Command(_) | Form::Shell) || opens_with_command(text) {
+        return (Kind::Slash, false, count_words(text));
+    }
+    let anatomy = Anatomy::of(text);
+    if anatomy.is_relay {
+        (Kind::Relay, false, anatomy.own.iter().map(|line| count_words(line)).sum())
+    } else {
+        (Kind::Prompt, is_chore(text), count_words(text))
+    }
+}
+
+/// A command that the format logged as plain text. A path has more slashes or a dot.
+fn opens_with_command(text: &str) -> bool {
+    let name = text.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
+    name.is_some_and(|name| {
+        name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':'))
+    })
+}

@@ -75,7 +75,7 @@ pub fn read(record: Json, in_worker: bool, out: &mut Writer) {
     } else if let Some(reason) = machine_origin(record).or(machine_opening(text)) {
         let continues = matches!(reason, NoiseReason::Injected | NoiseReason::Summary);
         machine(reason, text, !continues, out);
-    } else if is_meta {
+    } else if is_meta && !sent.is_empty() {
         out.noise(NoiseReason::Injected, text, false);
     } else if sent.is_empty() {
         // Nothing but wrappers, which are written below.
