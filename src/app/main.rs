@@ -7,6 +7,8 @@ mod download;
 mod format;
 mod intake;
 mod kept;
+mod labels;
+mod local_model;
 mod pages;
 mod route;
 mod settings;
@@ -21,6 +23,8 @@ fn main() {
         settings::restore();
         route::follow();
         kept::provide();
+        labels::restore();
+        local_model::follow();
         shell::Shell()
     });
 }

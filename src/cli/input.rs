@@ -30,10 +30,20 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn load(&self) -> Result<Workspace> {
-        let began = SystemTime::now();
+    /// Reads no transcript unless `--root` names some.
+    pub fn load_if_named(&self) -> Result<Workspace> {
+        if self.root.is_empty() { self.empty() } else { self.load() }
+    }
+
+    fn empty(&self) -> Result<Workspace> {
         let mut workspace = Workspace::new(Timestamp::now(), TimeZone::system());
         workspace.set_settings(settings(self.config.as_deref())?).map_err(anyhow::Error::msg)?;
+        Ok(workspace)
+    }
+
+    pub fn load(&self) -> Result<Workspace> {
+        let began = SystemTime::now();
+        let mut workspace = self.empty()?;
         let roots = if self.root.is_empty() { &default_roots()? } else { &self.root };
         let mut found = Vec::new();
         for root in roots {

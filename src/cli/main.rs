@@ -1,6 +1,8 @@
 //! The command line: a thin shell over the engine, for scripts.
 
 mod hook;
+mod d1;
+mod eval;
 mod input;
 mod output;
 mod scan;
@@ -17,6 +19,8 @@ use clap::Parser;
 enum Command {
     /// Analyse transcripts and write the report
     Scan(scan::Args),
+    /// Score the classifiers on labelled rows
+    Eval(eval::Args),
     /// Train the bundled model from labelled rows, and score it by fold
     Train(train::Args),
     /// Write every message that you sent, apart from the text that machines sent in your name
@@ -31,6 +35,7 @@ fn main() -> ExitCode {
     }
     let outcome = match Command::parse() {
         Command::Scan(args) => scan::run(&args),
+        Command::Eval(args) => eval::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Words(args) => words::run(&args),
         Command::Hook(_) => unreachable!("the hook has parsed its own flags"),

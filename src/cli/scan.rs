@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use debrief::analyse::{Dates, Filter};
 use debrief::export::Export;
+use debrief::local_model::{Server, Subject};
 use debrief::text::counted;
 
 use crate::input::Input;
-use crate::output;
+use crate::{d1, output};
 
 const EXPORTS: &[Export] =
     &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources, Export::Audit, Export::Rules];
@@ -23,15 +24,24 @@ pub struct Args {
     /// Cover all dates
     #[arg(long, conflicts_with = "days")]
     all: bool,
+    /// Ask the local d1 server about neutral turns
+    #[arg(long)]
+    d1: bool,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let workspace = args.input.load()?;
+    let mut workspace = args.input.load()?;
     let days = args.days.unwrap_or(workspace.settings().window_days);
     let filter = Filter::from(if args.all { Dates::All } else { Dates::Last(days) });
+    if args.d1 {
+        d1::switch(&mut workspace, true)?;
+        let calls =
+            Server::D1.plan(&workspace, &Subject::Turns(filter.clone())).map_err(anyhow::Error::msg)?;
+        d1::ask(&mut workspace, &calls);
+    }
     output::write(&args.out, EXPORTS, &workspace, &filter)?;
 
     let scope = workspace.scope(&filter);

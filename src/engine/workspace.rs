@@ -1,5 +1,7 @@
 //! Everything that is loaded, and what has been worked out from it.
 
+mod labelling;
+
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -29,6 +31,7 @@ pub struct Workspace {
     history: History,
     settings: Settings,
     detector: Detector,
+    labelling: labelling::Labelling,
     files: Vec<File>,
     by_path: FxHashMap<String, Vec<usize>>,
     derived: Derived,
@@ -47,14 +50,15 @@ struct Derived {
     audit: OnceCell<Audit>,
     words: OnceCell<Words>,
     sayings: OnceCell<Sayings>,
+    cases: crate::evaluate::cases::Cache,
 }
 
 impl Workspace {
     pub fn new(now: Timestamp, zone: TimeZone) -> Self {
         let settings = Settings::default();
         let detector = Detector::new(&settings.detector).expect("the built-in rules are valid");
-        let (changes, history, files, by_path, derived) = Default::default();
-        Self { now, zone, is_sample: false, changes, history, settings, detector, files, by_path, derived }
+        let (changes, history, labelling, files, by_path, derived) = Default::default();
+        Self { now, zone, is_sample: false, changes, history, settings, detector, labelling, files, by_path, derived }
     }
 
     /// Adds a file. Of two readings of one file, the longer is kept.
@@ -84,6 +88,7 @@ impl Workspace {
 
     /// Forgets every file.
     pub fn clear(&mut self) {
+        self.clear_labelling();
         (self.files, self.by_path, self.derived, self.is_sample) = Default::default();
     }
 
@@ -120,11 +125,13 @@ impl Workspace {
     /// Changes nothing if a phrase rule is bad.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), String> {
         if settings.detector != self.settings.detector {
-            self.detector = Detector::new(&settings.detector)?;
+            self.detector =
+                Detector::new(&settings.detector)?.with_adaptation(self.learnt().adaptation.clone());
         }
         if settings != self.settings {
             self.derived = Derived::default();
         }
+        self.labelling.local_answers.follow(&self.settings, &settings);
         self.settings = settings;
         Ok(())
     }
@@ -162,6 +169,7 @@ impl Workspace {
                 corpus
                     .remember(self.history.sessions(&self.zone), files.iter().flat_map(|file| &file.threads));
             }
+            self.overrule(&mut corpus);
             corpus
         })
     }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod hook;
+mod eval;
 mod scan;
 mod support;
 mod words;

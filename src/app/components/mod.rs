@@ -21,5 +21,5 @@ pub use markdown::Markdown;
 pub use states::{Chip, Empty, Loading, MarkChip, Mood, NoText, NotRecorded, Note, answered, recorded};
 pub use table::{Column, Pager, Sort, Table, use_offset};
 pub use toast::{Toast, toast};
-pub use transfer::{Contents, CopyButton, ExportButton, ImportButton, import};
+pub use transfer::{Contents, CopyButton, ExportButton, ImportButton, LARGEST_IMPORT, files_of, import};
 pub use turns::{Behind, NoTurns, TurnsDrawer};

@@ -11,7 +11,7 @@ use super::{Dialog, toast};
 use crate::client::{self, Failure};
 use crate::{download, format};
 
-const LARGEST_IMPORT: usize = 256_000_000;
+pub const LARGEST_IMPORT: usize = 256_000_000;
 
 #[component]
 pub fn CopyButton(

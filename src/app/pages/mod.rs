@@ -2,6 +2,8 @@
 
 mod audit;
 mod changes;
+mod evaluate;
+mod label;
 mod overview;
 mod rules;
 mod session;
@@ -57,6 +59,8 @@ pages! {
     Changes: "changes", "Changes", Improve, Files, changes::ChangesPage;
     Team: "team", "Team", Improve, Nothing, team::TeamPage;
 
+    Label: "label", "Label", Trust, Filter, label::LabelPage;
+    Evaluate: "evaluate", "Evaluate", Trust, Nothing, evaluate::EvaluatePage;
     Sources: "sources", "Sources", Trust, Nothing, sources::SourcesPage;
     Settings: "settings", "Settings", Trust, Nothing, settings::SettingsPage;
 }

@@ -12,6 +12,8 @@ use crate::client::use_answer;
 use crate::components::{Empty, Toast, TurnsDrawer};
 use crate::intake::{FileInputs, Status, use_intake};
 use crate::kept::HistoryBanner;
+use crate::labels::LabelNotices;
+use crate::local_model::D1Notice;
 use crate::pages::Needs;
 use crate::route::{self, Route};
 use banners::{Banners, DropOverlay};
@@ -69,6 +71,8 @@ pub fn Shell() -> impl IntoView {
                 <section class="top" aria-label="Status and filter">
                     <Banners />
                     <HistoryBanner has_turns />
+                    <LabelNotices />
+                    <D1Notice />
                     {move || is_filtered.get().then(|| view! { <FilterBar choices /> })}
                     <DropOverlay />
                 </section>

@@ -24,6 +24,11 @@ pub enum Reaction {
 
 impl Reaction {
     pub const ALL: [Self; 3] = [Self::Correction, Self::More, Self::Neutral];
+
+    /// The name in files.
+    pub fn key(self) -> &'static str {
+        ["correction", "more", "neutral"][self as usize]
+    }
 }
 
 /// What a correction is about.

@@ -42,6 +42,8 @@ pub struct Turn {
     pub steers: Vec<Steer>,
     /// The verdict on the next prompt, kept even where a rejection or an interrupt came first.
     pub reaction: Option<Verdict>,
+    /// The detector's verdict, where a label or a local model has replaced it in `reaction`.
+    pub overruled: Option<Verdict>,
     pub text: TurnText,
     /// Present where the numbers and verdicts come from stored history.
     pub remembered: Option<Remembered>,
@@ -129,6 +131,11 @@ impl Turn {
     /// As [`Turn::theme`], of the corrections that stand without the agent's following words.
     pub fn blind_theme(&self) -> Option<Theme> {
         self.reaction.iter().chain(self.steer_verdicts()).find_map(|verdict| verdict.blind_theme)
+    }
+
+    /// The detector's own verdict on the next prompt, whatever overrules it.
+    pub fn detected(&self) -> Option<Verdict> {
+        self.overruled.or(self.reaction)
     }
 
     pub fn has_reply(&self) -> bool {

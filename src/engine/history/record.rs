@@ -162,7 +162,7 @@ impl SessionRecord {
                 | flag(turn.declined_only, DECLINED_ONLY)
                 | flag(turn.interrupted, INTERRUPTED),
             classifier: place_in(&mut self.classifiers, |known| **known == *classifier, || classifier.into()),
-            reaction: turn.reaction.as_ref().map(&mut verdict),
+            reaction: turn.detected().as_ref().map(&mut verdict),
             steers: turn.steer_verdicts().map(&mut verdict).collect(),
             repeats,
         });

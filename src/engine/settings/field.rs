@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::{SPECS, Settings};
 use crate::classify::Detector;
+use crate::local_model::Address;
 use crate::stored::Stored;
 
 pub(super) struct Spec {
@@ -25,6 +26,9 @@ pub enum Kind {
     Switch,
     /// A list of texts, one to a line.
     Lines,
+    Text,
+    /// Of a server on this machine.
+    Address,
 }
 
 /// One setting, with its values as they are typed.
@@ -63,6 +67,7 @@ impl Settings {
         let kind = spec(key)?.kind;
         let value = match kind {
             Kind::Lines => typed.lines().map(str::trim).filter(|line| !line.is_empty()).collect(),
+            Kind::Text | Kind::Address => typed.trim().into(),
             Kind::Switch => typed.trim().parse::<bool>().map_or(Value::Null, Value::from),
             _ => typed.trim().parse::<f64>().map_or(Value::Null, Value::from),
         };
@@ -111,6 +116,7 @@ fn spec(key: &str) -> Result<&'static Spec, String> {
 fn as_typed(value: &Value) -> String {
     match value {
         Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"),
+        Value::String(text) => text.clone(),
         _ => value.as_f64().map_or_else(|| value.to_string(), |number| number.to_string()),
     }
 }
@@ -133,6 +139,10 @@ impl Kind {
             Self::Switch => Err("true or false".to_owned()),
             Self::Lines if value.as_array().is_some_and(|lines| lines.iter().all(is_text)) => Ok(value),
             Self::Lines => Err("a list of texts, none of them empty".to_owned()),
+            Self::Text if value.is_string() => Ok(value),
+            Self::Text => Err("a text".to_owned()),
+            Self::Address if value.as_str().and_then(Address::parse).is_some() => Ok(value),
+            Self::Address => Err(Address::WANTED.to_owned()),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analyse::audit::defaults::{self as audit, list};
 use crate::classify::DetectorSettings;
-use field::Kind::{Lines, Number, Share, Switch, Whole};
+use field::Kind::{Address, Lines, Number, Share, Switch, Text, Whole};
 pub use field::{Field, Kind};
 
 macro_rules! settings {
@@ -145,5 +145,19 @@ settings! {
         hook_question_replies: usize = 4, COUNT, "Asking back: latest replies looked at";
         hook_questions: usize = 2, COUNT, "Asking back: those that end in a question";
         hook_worker_minutes: u32 = 60, COUNT, "Minutes for which a worker counts as recent";
+    }
+    "Labelling" {
+        test_sample_size: usize = 100, Whole(20, 5_000), "Turns in a random test sample";
+    }
+    "Local model" {
+        d1_address: String = "http://localhost:6975/ask".into(), Address, "d1: address";
+        d1_enabled: bool = false, Switch, "d1: send it neutral turns, which it may turn into “asked for more”";
+        d1_more_confidence: f64 = 0.65, Share, "d1: confidence that this takes";
+        d1_timeout_seconds: f64 = 2.0, Number(0.1, 600.0), "d1: seconds to wait for an answer";
+        chat_address: String = "http://localhost:8080/v1".into(), Address, "Chat model: address of an OpenAI-compatible server";
+        chat_model: String = String::new(), Text, "Chat model: name, which Ollama needs and llama.cpp does not";
+        chat_enabled: bool = false, Switch, "Chat model: let me ask it";
+        chat_timeout_seconds: u32 = 60, Whole(1, 3_600), "Chat model: seconds to wait for an answer";
+        local_max_calls: usize = 500, COUNT, "Most calls to a local model in one run";
     }
 }

@@ -4,8 +4,11 @@
 
 pub mod audit;
 pub mod changes;
+pub mod evaluate;
 pub mod export;
+pub mod labels;
 pub mod load;
+pub mod local_model;
 pub mod overview;
 pub mod rules;
 pub mod session;
@@ -94,11 +97,25 @@ queries! {
     changes::LoadChanges,
     changes::RemoveChange,
     changes::SaveChange,
+    evaluate::GetCorrectedRate,
+    evaluate::GetEvaluation,
+    evaluate::ListCases,
+    evaluate::TryRules,
     export::GetExport,
+    labels::Adapt,
+    labels::DealCards,
+    labels::EditLabels,
+    labels::ExplainVerdict,
+    labels::ExportLabels,
+    labels::GetProgress,
+    labels::LoadLabels,
     load::Clear,
     load::GetChoices,
     load::GetTotals,
     load::LoadSample,
+    local_model::GetServers,
+    local_model::PlanCalls,
+    local_model::RecordReply,
     overview::GetOverview,
     rules::GetRules,
     session::GetSession,

@@ -9,6 +9,7 @@ use debrief::view::export::GetExport;
 use debrief::view::overview::{GetOverview, Overview};
 use leptos::prelude::*;
 
+use super::evaluate::Estimate;
 use crate::client::use_answer;
 use crate::components::{Contents, ExportButton, NoTurns, PageHeader, answered};
 use crate::pages::team::ShareButton;
@@ -22,6 +23,7 @@ pub fn OverviewPage() -> impl IntoView {
         <PageHeader title="Overview" actions=exports() lede=lede.into_any()>
             {move || overview.get().map(|overview| headline::answer(&overview))}
         </PageHeader>
+        <div hidden=move || overview.get().is_none_or(|overview| overview.overall.answered == 0)><Estimate /></div>
         {answered(overview, body)}
     }
 }

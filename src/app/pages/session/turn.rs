@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 use super::steps::{step, typed};
 use crate::components::{MarkChip, NoText};
 use crate::format::{self, counted};
+use crate::pages::label::Relabel;
 
 pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
     let (id, name) = (turn.id, format!("Turn {}", turn.number));
@@ -45,5 +46,6 @@ fn actions(turn: &TurnView) -> Vec<AnyView> {
     vec![
         view! { <span class="muted small">"Your reaction"</span> <MarkChip mark=turn.mark theme /> }
             .into_any(),
+        turn.reaction.map(|verdict| view! { <Relabel id=turn.id verdict /> }).into_any(),
     ]
 }

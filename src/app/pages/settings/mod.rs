@@ -64,6 +64,11 @@ pub fn SettingsPage() -> impl IntoView {
     }
 }
 
+/// The phrase rules alone, for another page.
+pub fn phrase_rules() -> AnyView {
+    view! { <div class="settings">{rules::rules(use_answer(|| GetSettings))}</div> }.into_any()
+}
+
 fn answer(changed: usize) -> String {
     match changed {
         0 => "Everything is at its default.".to_owned(),
@@ -117,6 +122,8 @@ fn setting(field: engine::Field, current: Current) -> AnyView {
     });
     let (control, help) = match kind {
         Kind::Lines => (Control::Lines(default.lines().count().clamp(2, 8) + 1), "one to a line"),
+        Kind::Text => (Control::Text, ""),
+        Kind::Address => (Control::Text, "on this machine only"),
         Kind::Switch => (Control::Checkbox, ""),
         Kind::Share => (Control::Number, "from 0 to 1"),
         Kind::Whole(..) | Kind::Number(..) => (Control::Number, ""),

@@ -1,6 +1,7 @@
 //! The phrase rules: the person's own, and the ones that ship.
 
 use debrief::classify::{PhraseRule, Reaction, Theme};
+use debrief::view::evaluate::TryRules;
 use debrief::view::settings::{ChangeSettings, SettingsView};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -8,6 +9,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::detector::edited;
 use super::{Current, apply};
 use crate::components::{ConfirmButton, Control, Field, Pager, SearchBox, Section, use_offset};
+use crate::pages::evaluate::RuleEffect;
 use crate::{format, settings};
 
 const PAGE: usize = 8;
@@ -23,6 +25,8 @@ enum Whose {
 struct List {
     current: Current,
     whose: Whose,
+    /// The edit whose effect on the labels is shown.
+    tried: RwSignal<Option<TryRules>>,
 }
 
 impl List {
@@ -37,15 +41,20 @@ impl List {
     fn edited(self, edit: &dyn Fn(&mut Vec<PhraseRule>)) -> ChangeSettings {
         let mut rules = untrack(|| self.rules());
         edit(&mut rules);
-        edited(self.current, |detector| match self.whose {
-            Whose::Own => detector.own_rules = rules,
-            Whose::BuiltIn => detector.built_in_rules = Some(rules),
+        edited(self.current, |detector| {
+            let before = detector.clone();
+            match self.whose {
+                Whose::Own => detector.own_rules = rules,
+                Whose::BuiltIn => detector.built_in_rules = Some(rules),
+            }
+            self.tried.set(Some(TryRules { before, after: detector.clone() }));
         })
     }
 }
 
 pub fn rules(current: Current) -> AnyView {
-    let (own, built_in) = (List { current, whose: Whose::Own }, List { current, whose: Whose::BuiltIn });
+    let tried = RwSignal::new(None);
+    let [own, built_in] = [Whose::Own, Whose::BuiltIn].map(|whose| List { current, whose, tried });
     let search = RwSignal::new(String::new());
     let is_edited = move || current.get().is_some_and(|current| current.detector.built_in_rules.is_some());
     let restore =
@@ -71,6 +80,7 @@ pub fn rules(current: Current) -> AnyView {
         >
             {list(built_in, search)}
         </Section>
+        <RuleEffect edit=tried />
     }
     .into_any()
 }
@@ -115,9 +125,16 @@ fn rule(list: List, rules: Memo<Vec<PhraseRule>>, index: usize) -> AnyView {
     };
     let remove =
         move |_| apply(list.edited(&|rules| drop(rules.drain(index..rules.len().min(index + 1)))), error);
+    let preview = move |event| {
+        if let Some(pattern) = typed_pattern(&event) {
+            list.edited(&|rules| {
+                rules.get_mut(index).into_iter().for_each(|rule| rule.pattern.clone_from(&pattern))
+            });
+        }
+    };
     let example = rules.read_untracked().get(index).map(|rule| rule.example.clone()).unwrap_or_default();
     view! {
-        <div class="rule">
+        <div class="rule" on:input=preview>
             <Field
                 label="Pattern"
                 help=if example.is_empty() { example.clone() } else { format!("Such as “{example}”") }
@@ -164,14 +181,25 @@ fn new_rule(list: List) -> AnyView {
             error.try_set(result.err());
         });
     };
+    let preview = move |event| {
+        let (pattern, means) = typed_pattern(&event)
+            .map_or((pattern.get(), event_target_value(&event)), |typed| (typed, means.get()));
+        let (reaction, theme) = meaning_named(&means);
+        list.edited(&|rules| rules.push(PhraseRule::new(pattern.clone(), reaction, theme)));
+    };
     view! {
-        <form class="rule new-rule" on:submit=add>
+        <form class="rule new-rule" on:submit=add on:input=preview>
             <Field label="New pattern" help=r"Such as: \bnot what i asked\b" value=pattern on_change=move |typed| pattern.set(typed) error />
             <Field label="Means" control=meaning_control() value=means on_change=move |name| means.set(name) />
             <button class="button">"Add rule"</button>
         </form>
     }
     .into_any()
+}
+
+/// What the pattern's field holds, if `event` came from it and not from the list beside it.
+fn typed_pattern(event: &web_sys::Event) -> Option<String> {
+    (event_target::<web_sys::Element>(event).tag_name() == "INPUT").then(|| event_target_value(event))
 }
 
 /// Everything that a rule can decide, by name.

@@ -1,0 +1,111 @@
+//! Keeps the engine's labels and the stored ones in step, in this tab and in others.
+
+mod notices;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use debrief::evaluate::{Edit, KEY_PREFIX};
+use debrief::view::labels::{Adapt, EditLabels, LoadLabels};
+use futures::channel::oneshot;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+use crate::client::{self, Failure};
+use crate::components::toast;
+use crate::intake::use_intake;
+use crate::route::{self, Route};
+use crate::storage::{self, Change};
+pub use notices::LabelNotices;
+
+thread_local! {
+    /// Ends when the work that was last queued does.
+    static QUEUE: Cell<Option<oneshot::Receiver<()>>> = Cell::default();
+    /// Writes that the store has not taken yet, by key. Each save tries them all again.
+    static UNSAVED: RefCell<BTreeMap<String, Option<String>>> = RefCell::default();
+    static SAVE_FAILURE: ArcRwSignal<Option<Failure>> = ArcRwSignal::new(None);
+    static ASKS_ABOUT_EXCERPTS: ArcRwSignal<bool> = ArcRwSignal::new(false);
+    static CHANGED: ArcTrigger = ArcTrigger::new();
+}
+
+/// Gives the engine the stored labels, now and whenever they or the engine are replaced.
+pub fn restore() {
+    client::on_start(|| in_turn(load()));
+    storage::on_change(KEY_PREFIX, || spawn_local(in_turn(load())));
+
+    // Adapting can hold the worker for seconds, so it waits until the person is not in the middle of labelling.
+    let is_settled = use_intake().is_settled;
+    let status = use_intake().status;
+    let is_labelling = Memo::new(|_| matches!(route::current(), Route::Label | Route::Session));
+    Effect::new(move || {
+        CHANGED.with(Track::track);
+        if !is_labelling.get() && (is_settled.get() || status.get() == crate::intake::Status::Empty) {
+            spawn_local(in_turn(async {
+                if client::ask(Adapt).await == Ok(true) {
+                    client::refresh();
+                }
+            }));
+        }
+    });
+}
+
+/// Applies and saves a change, after all earlier ones. `then` gets the engine's reason if it refused.
+pub fn edit(edit: Edit, then: impl FnOnce(Result<(), String>) + 'static) {
+    let work = async move {
+        let edited = client::tell(EditLabels(edit)).await.map_err(|failure| failure.0)??;
+        if !edited.writes.is_empty() {
+            UNSAVED.with_borrow_mut(|all| all.extend(edited.writes.into_iter().map(|it| (it.key, it.json))));
+            save().await;
+        }
+        if edited.asks_about_excerpts {
+            ASKS_ABOUT_EXCERPTS.with(|asks| asks.set(true));
+        }
+        edited.summary.into_iter().for_each(toast);
+        CHANGED.with(Notify::notify);
+        Ok(())
+    };
+    let work = in_turn(work);
+    spawn_local(async move { then(work.await) });
+}
+
+/// As [`edit`], with a refusal shown at the top of the page.
+pub fn change(change: Edit) {
+    edit(change, |outcome| outcome.map_err(Failure).unwrap_or_else(client::report));
+}
+
+async fn load() {
+    // With no storage there is nothing to restore. A label that cannot be saved says so.
+    let stored = storage::get_prefix(KEY_PREFIX).await.unwrap_or_default();
+    let mut entries: BTreeMap<_, _> = stored.into_iter().map(|(key, json)| (key, Some(json))).collect();
+    entries.extend(UNSAVED.with_borrow(Clone::clone));
+    let entries = entries.into_iter().filter_map(|(key, json)| Some((key, json?))).collect();
+    if let Ok([first, others @ ..]) = client::tell(LoadLabels(entries)).await.as_deref() {
+        client::report(Failure(format!("{first} It is kept but not used, as are {} more.", others.len())));
+    }
+    CHANGED.with(Notify::notify);
+}
+
+async fn save() {
+    let change = |(key, json): (String, Option<String>)| match json {
+        Some(json) => Change::Put(key, json),
+        None => Change::Delete(key),
+    };
+    let changes: Vec<_> = UNSAVED.with_borrow(Clone::clone).into_iter().map(change).collect();
+    let failure = storage::apply(&changes).await.err();
+    if failure.is_none() {
+        UNSAVED.take();
+    }
+    SAVE_FAILURE.with(|shown| shown.set(failure));
+}
+
+/// Runs `work` after all that was queued before it, or a load could undo a label that is still being saved.
+fn in_turn<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+    let (running, ended) = oneshot::channel();
+    let earlier = QUEUE.replace(Some(ended));
+    async move {
+        futures::future::OptionFuture::from(earlier).await;
+        let outcome = work.await;
+        drop(running);
+        outcome
+    }
+}

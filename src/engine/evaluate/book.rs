@@ -1,0 +1,148 @@
+//! The labels in memory: a mirror of what is stored, changed only by the writes that change the store.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::label::{Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};
+use crate::corpus::OwnedExchange;
+use crate::event::Millis;
+use crate::id::Id;
+use crate::stored::Stored;
+
+/// Every key of a [`Book`] starts with this.
+pub const KEY_PREFIX: &str = "label";
+
+#[derive(Default)]
+pub struct Book {
+    pub labels: BTreeMap<Id, Label>,
+    pub excerpts: BTreeMap<Id, Excerpt>,
+    pub opinions: BTreeMap<(Id, Id), Opinion>,
+    pub samples: BTreeMap<Millis, Sample>,
+    pub freezes: BTreeMap<LabelSet, Freeze>,
+    pub seen: BTreeMap<LabelSet, Seen>,
+    consent: BTreeMap<(), Consent>,
+    /// The full words of rows that were imported during this visit. They are never stored.
+    pub imported_words: FxHashMap<Id, OwnedExchange>,
+}
+
+/// A change to the store. No JSON deletes the key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Write {
+    pub key: String,
+    pub json: Option<String>,
+}
+
+/// A record, and where it stands in the book and in the store.
+pub trait Entry: Stored {
+    type Slot: Ord;
+
+    fn slot(&self) -> Self::Slot;
+    fn key(&self) -> String;
+    fn shelf(book: &mut Book) -> &mut BTreeMap<Self::Slot, Self>;
+}
+
+macro_rules! entries {
+    ($($type:ident in $shelf:ident, $kind:literal, |$entry:pat_param| $slot:expr => $slot_type:ty, $name:expr;)*) => {
+        $(impl Stored for $type {}
+
+        impl Entry for $type {
+            type Slot = $slot_type;
+
+            fn slot(&self) -> $slot_type {
+                let $entry = self;
+                $slot
+            }
+
+            fn key(&self) -> String {
+                let $entry = self;
+                format!("{}/{}", $kind, $name)
+            }
+
+            fn shelf(book: &mut Book) -> &mut BTreeMap<$slot_type, Self> {
+                &mut book.$shelf
+            }
+        })*
+
+        impl Book {
+            fn read(&mut self, key: &str, json: &str) -> Result<(), String> {
+                match key.split('/').next() {
+                    $(Some($kind) => $type::from_json(json).map(|entry| self.shelve(entry)),)*
+                    _ => Ok(()),
+                }
+            }
+        }
+    };
+}
+
+entries! {
+    Label in labels, "label", |label| label.id => Id, label.id;
+    Excerpt in excerpts, "label-excerpt", |excerpt| excerpt.id => Id, excerpt.id;
+    Opinion in opinions, "label-opinion", |it| (it.id, Id::of(&it.labeller)) => (Id, Id), format!("{}/{}", it.id, it.labeller);
+    Sample in samples, "label-sample", |sample| sample.at => Millis, sample.at;
+    Freeze in freezes, "label-freeze", |freeze| freeze.set => LabelSet, freeze.set;
+    Seen in seen, "label-seen", |seen| seen.set => LabelSet, seen.set;
+    Consent in consent, "label-consent", |_| () => (), "excerpts";
+}
+
+impl Book {
+    /// Replaces what is held with what is stored. Returns a sentence for each entry that could not be read.
+    pub fn load(&mut self, entries: &[(String, String)]) -> Vec<String> {
+        let mut imported_words = std::mem::take(self).imported_words;
+        let read = |(key, json): &(String, String)| {
+            self.read(key, json).err().map(|cause| format!("The stored entry {key} {cause}."))
+        };
+        let problems = entries.iter().filter_map(read).collect();
+        imported_words.retain(|id, _| self.labels.contains_key(id));
+        self.imported_words = imported_words;
+        problems
+    }
+
+    pub(super) fn put<E: Entry>(&mut self, entry: E) -> Write {
+        let write = Write { key: entry.key(), json: Some(entry.to_json()) };
+        self.shelve(entry);
+        write
+    }
+
+    pub(super) fn remove<E: Entry>(&mut self, slot: &E::Slot) -> Option<Write> {
+        E::shelf(self).remove(slot).map(|entry| Write { key: entry.key(), json: None })
+    }
+
+    fn shelve<E: Entry>(&mut self, entry: E) {
+        E::shelf(self).insert(entry.slot(), entry);
+    }
+
+    /// `None` until the person has been asked.
+    pub fn keeps_excerpts(&self) -> Option<bool> {
+        self.consent.get(&()).map(|consent| consent.keep_excerpts)
+    }
+
+    pub fn in_set(&self, set: LabelSet) -> impl Iterator<Item = &Label> {
+        self.labels.values().filter(move |label| label.set == set)
+    }
+
+    pub fn opinions_on(&self, id: Id) -> impl Iterator<Item = &Opinion> {
+        self.opinions.range((id, Id(0))..=(id, Id(u64::MAX))).map(|(_, opinion)| opinion)
+    }
+
+    pub fn newest_sample(&self) -> Option<&Sample> {
+        self.samples.values().next_back()
+    }
+
+    /// The turns that are kept for the newest test, each with its set and weight.
+    pub fn drawn(&self) -> FxHashMap<Id, (LabelSet, f64)> {
+        let samples = self.newest_sample().into_iter();
+        samples
+            .flat_map(|it| it.turns.iter().map(|&(id, weight)| (id, (LabelSet::Test(it.at), weight))))
+            .collect()
+    }
+}
+
+/// The SHA-256 of one line, `ID REACTION`, for each label, in the order of the ids.
+pub fn sha256<'a>(labels: impl Iterator<Item = &'a Label>) -> String {
+    let mut lines: Vec<_> = labels.map(|label| format!("{} {}\n", label.id, label.reaction.key())).collect();
+    lines.sort_unstable();
+    Sha256::digest(lines.concat()).iter().map(|byte| format!("{byte:02x}")).collect()
+}

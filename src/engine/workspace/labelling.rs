@@ -1,0 +1,91 @@
+//! What outranks the detector, or changes it: the person's labels, the model adapted to them, and a local model.
+
+use super::{Derived, Workspace};
+use crate::corpus::Corpus;
+use crate::evaluate::adaptation::Learnt;
+use crate::evaluate::{Book, cases};
+use crate::local_model::Answers;
+
+#[derive(Default)]
+pub(super) struct Labelling {
+    own: Book,
+    /// Labels on sample data, which go when it does.
+    on_sample: Book,
+    pub learnt: Learnt,
+    pub local_answers: Answers,
+}
+
+impl Workspace {
+    pub fn labels(&self) -> &Book {
+        if self.is_sample { &self.labelling.on_sample } else { &self.labelling.own }
+    }
+
+    pub(crate) fn change_labels<T>(&mut self, change: impl FnOnce(&mut Book) -> T) -> T {
+        let outcome =
+            change(if self.is_sample { &mut self.labelling.on_sample } else { &mut self.labelling.own });
+        self.refresh_verdicts();
+        outcome
+    }
+
+    /// See [`Book::load`].
+    pub fn load_labels(&mut self, entries: &[(String, String)]) -> Vec<String> {
+        let problems = self.labelling.own.load(entries);
+        self.refresh_verdicts();
+        problems
+    }
+
+    pub fn local_answers(&self) -> &Answers {
+        &self.labelling.local_answers
+    }
+
+    pub fn change_local_answers<T>(&mut self, change: impl FnOnce(&mut Answers) -> T) -> T {
+        let outcome = change(&mut self.labelling.local_answers);
+        self.refresh_verdicts();
+        outcome
+    }
+
+    pub fn learnt(&self) -> &Learnt {
+        &self.labelling.learnt
+    }
+
+    pub fn set_learnt(&mut self, learnt: Learnt) {
+        if self.detector.is_adapted() || learnt.adaptation.is_some() {
+            self.detector = self.detector.clone().with_adaptation(learnt.adaptation.clone());
+            self.derived = Derived::default();
+        }
+        self.labelling.learnt = learnt;
+    }
+
+    pub(crate) fn case_cache(&self) -> &cases::Cache {
+        &self.derived.cases
+    }
+
+    /// Drops all that came from the files that were loaded.
+    pub(super) fn clear_labelling(&mut self) {
+        self.set_learnt(Learnt::default());
+        self.labelling = Labelling { own: std::mem::take(&mut self.labelling.own), ..Labelling::default() };
+    }
+
+    pub(super) fn overrule(&self, corpus: &mut Corpus) {
+        let (labels, answers) = (&self.labels().labels, self.local_answers());
+        for turn in &mut corpus.turns {
+            let Some(detected) = turn.detected() else { continue };
+            let verdict = match labels.get(&turn.id) {
+                Some(label) => label.overrule(detected),
+                None => answers.combine(turn.id, detected, &self.settings),
+            };
+            turn.reaction = Some(verdict);
+            turn.overruled = Some(detected).filter(|&detected| detected != verdict);
+        }
+    }
+
+    /// One pass over the turns. Nothing is assembled or judged again.
+    fn refresh_verdicts(&mut self) {
+        let Derived { corpus, cases, .. } = std::mem::take(&mut self.derived);
+        self.derived.cases = cases;
+        if let Some(mut corpus) = corpus.into_inner() {
+            self.overrule(&mut corpus);
+            self.derived.corpus = corpus.into();
+        }
+    }
+}
