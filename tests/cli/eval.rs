@@ -33,8 +33,8 @@ fn serve(scratch: &Scratch, reply: &'static str) -> Receiver<Value> {
         for mut stream in listener.incoming().flatten() {
             let mut request = BufReader::new(&stream);
             let headers = request.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-            let lengths =
-                headers.filter_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+            let lengths = headers
+                .filter_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse::<u64>().ok());
             let length = lengths.sum();
             let _ = sender.send(serde_json::from_reader(request.take(length)).unwrap_or_default());
             write!(stream, "HTTP/1.0 {reply}").unwrap();

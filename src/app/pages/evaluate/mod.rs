@@ -42,12 +42,13 @@ pub fn EvaluatePage() -> impl IntoView {
     };
     let details = move |evaluation: &Evaluation| {
         let scored = || {
+            let adapting = adaptation(evaluation.adaptation);
             view! {
                 {matrices::matrices(evaluation, opener)}
                 <div class="columns">
                     {curve::curve(evaluation, threshold, opener)}
                     <Section title="Adapting to you" note="The model learns from your dev labels, and from no others.">
-                        <p class="measure">{adaptation(evaluation.adaptation)}</p>
+                        <p class="measure">{adapting}</p>
                     </Section>
                 </div>
             }
