@@ -13,7 +13,7 @@ use crate::analyse::audit::Audit;
 use crate::analyse::rules::Sayings;
 use crate::analyse::words::Words;
 use crate::analyse::{Filter, Scope};
-use crate::changes::Changes;
+use crate::changes::{Changes, RepeatCache};
 use crate::classify::Detector;
 use crate::corpus::{Corpus, Session, SharedEvent};
 use crate::day::Day;
@@ -51,6 +51,7 @@ struct Derived {
     words: OnceCell<Words>,
     sayings: OnceCell<Sayings>,
     cases: crate::evaluate::cases::Cache,
+    repeats: RepeatCache,
 }
 
 impl Workspace {
@@ -184,6 +185,10 @@ impl Workspace {
 
     pub fn sayings(&self) -> &Sayings {
         self.derived.sayings.get_or_init(|| Sayings::of(self.words(), &self.settings))
+    }
+
+    pub(crate) fn repeat_cache(&self) -> &RepeatCache {
+        &self.derived.repeats
     }
 
     /// The turns and workers that `filter` selects.

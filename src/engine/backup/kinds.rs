@@ -1,6 +1,7 @@
 //! Every kind of record that the browser keeps.
 
 use crate::changes::Change;
+use crate::evaluate::{Consent, Excerpt, Freeze, Label, Opinion, Sample, Seen};
 use crate::history::{Deletion, SessionRecord};
 use crate::settings::Settings;
 use crate::stored::{Gone, Record, kind_of};
@@ -9,6 +10,13 @@ pub const KINDS: &[Kind] = &[
     kind::<SessionRecord>("session"),
     kind::<Change>("change"),
     kind::<Deletion>("deletion"),
+    kind::<Label>("label"),
+    kind::<Excerpt>("excerpt"),
+    kind::<Opinion>("teammate's label"),
+    kind::<Sample>("test sample"),
+    kind::<Freeze>("frozen set"),
+    kind::<Seen>("seen set"),
+    kind::<Consent>("excerpt choice"),
     Kind {
         name: "settings",
         noun: "settings file",

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Repeats;
 use crate::analyse::Scope;
+use crate::analyse::rules::Signature;
 use crate::analyse::calibration::Calibration;
 use crate::analyse::nudges::NudgeId;
 use crate::classify::Theme;
@@ -27,6 +29,8 @@ pub enum Measure {
     WorkersOverBudget,
     WorkersWithGaps,
     WorkersFollowedUp { over_calls: u32 },
+    /// The person gives this instruction once more.
+    SaidAgain(Signature),
 }
 
 use Measure::*;
@@ -96,6 +100,7 @@ impl Measure {
             WorkersOverBudget => "Workers over budget",
             WorkersWithGaps => "Worker reports with gaps",
             WorkersFollowedUp { .. } => "Worker reports that needed checking",
+            SaidAgain(_) => "Turns in which you say it again",
         }
     }
 
@@ -132,13 +137,18 @@ impl Measure {
                 launched.entry(corpus.turns[turn].id).or_default().add(hit);
             }
         }
+        let repeats = match self {
+            SaidAgain(signature) => Some(Repeats::of_one(signature, workspace)),
+            _ => None,
+        };
         let count = |turn: &Turn| {
             // Where a format does not show stops, their absence is unknown and not zero.
             let recorded = corpus.session_of(turn).agent.records();
             match self {
                 Stopped | StoppedInLongRun { .. } if !recorded.interrupts && !recorded.rejections => None,
                 _ if self.is_of_workers() => launched.get(&turn.id).copied(),
-                _ => self.of_turn(turn).map(|hit| Rate { hits: hit.into(), of: 1 }),
+                SaidAgain(_) => repeats.as_ref()?.said_in(turn).map(|hit| Rate::from_iter([hit])),
+                _ => self.of_turn(turn).map(|hit| Rate::from_iter([hit])),
             }
         };
         turns.iter().filter_map(|&turn| Some((turn, count(turn)?))).collect()

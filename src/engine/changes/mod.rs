@@ -12,6 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::analyse::nudges::NudgeId;
+use crate::analyse::rules::Signature;
 use crate::analyse::{Dates, Filter};
 use crate::day::Day;
 use crate::event::Agent;
@@ -22,7 +23,7 @@ pub use before_after::{BeforeAfter, Placebo, Point};
 pub use compare::{Comparison, Facet, Outcome, Side};
 pub use interval::{Difference, Estimate, MIN_SESSIONS};
 pub use measure::Measure;
-pub use repeats::Repeats;
+pub use repeats::{RepeatCache, Repeats};
 pub use suggest::{Suggestion, suggestions};
 
 const NAME_CHARS: usize = 120;
@@ -69,12 +70,23 @@ impl Record for Change {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Adopted {
     Nudge(NudgeId),
+    /// Something that they kept saying.
+    Instruction(Signature),
 }
 
 impl Adopted {
     pub fn id(&self) -> Id {
         match self {
             Self::Nudge(nudge) => Id::of(nudge.key()),
+            Self::Instruction(signature) => signature.id(),
+        }
+    }
+
+    /// An instruction's signature grows as more transcripts say it.
+    pub fn is_followed_by(&self, change: &Change) -> bool {
+        match (self, &change.measure) {
+            (Self::Instruction(said), Measure::SaidAgain(followed)) => said.overlaps(followed),
+            _ => change.rule == Some(self.id()),
         }
     }
 }
@@ -100,6 +112,7 @@ impl Change {
         let scope = workspace.scope(filter);
         let (name, measure) = match rule {
             Adopted::Nudge(nudge) => Measure::for_nudge(*nudge),
+            Adopted::Instruction(said) => ("something I kept saying", Measure::SaidAgain(said.clone())),
         };
         let Filter { project, agent, model, .. } = filter.clone();
         let usual = Self {

@@ -10,7 +10,7 @@ use super::label::{Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, S
 use crate::corpus::OwnedExchange;
 use crate::event::Millis;
 use crate::id::Id;
-use crate::stored::Stored;
+use crate::stored::{Gone, Record, Stored, kind_of};
 
 /// Every key of a [`Book`] starts with this.
 pub const KEY_PREFIX: &str = "label";
@@ -36,7 +36,7 @@ pub struct Write {
 }
 
 /// A record, and where it stands in the book and in the store.
-pub trait Entry: Stored {
+pub trait Entry: Record {
     type Slot: Ord;
 
     fn slot(&self) -> Self::Slot;
@@ -45,7 +45,7 @@ pub trait Entry: Stored {
 }
 
 macro_rules! entries {
-    ($($type:ident in $shelf:ident, $kind:literal, |$entry:pat_param| $slot:expr => $slot_type:ty, $name:expr;)*) => {
+    ($($type:ident in $shelf:ident, |$entry:pat_param| $slot:expr => $slot_type:ty, $name:expr;)*) => {
         $(impl Stored for $type {}
 
         impl Entry for $type {
@@ -58,7 +58,7 @@ macro_rules! entries {
 
             fn key(&self) -> String {
                 let $entry = self;
-                format!("{}/{}", $kind, $name)
+                format!("{}/{}", Self::KIND, $name)
             }
 
             fn shelf(book: &mut Book) -> &mut BTreeMap<$slot_type, Self> {
@@ -68,8 +68,8 @@ macro_rules! entries {
 
         impl Book {
             fn read(&mut self, key: &str, json: &str) -> Result<(), String> {
-                match key.split('/').next() {
-                    $(Some($kind) => $type::from_json(json).map(|entry| self.shelve(entry)),)*
+                match kind_of(key) {
+                    $($type::KIND => $type::from_json(json).map(|entry| self.shelve(entry)),)*
                     _ => Ok(()),
                 }
             }
@@ -78,13 +78,58 @@ macro_rules! entries {
 }
 
 entries! {
-    Label in labels, "label", |label| label.id => Id, label.id;
-    Excerpt in excerpts, "label-excerpt", |excerpt| excerpt.id => Id, excerpt.id;
-    Opinion in opinions, "label-opinion", |it| (it.id, Id::of(&it.labeller)) => (Id, Id), format!("{}/{}", it.id, it.labeller);
-    Sample in samples, "label-sample", |sample| sample.at => Millis, sample.at;
-    Freeze in freezes, "label-freeze", |freeze| freeze.set => LabelSet, freeze.set;
-    Seen in seen, "label-seen", |seen| seen.set => LabelSet, seen.set;
-    Consent in consent, "label-consent", |_| () => (), "excerpts";
+    Label in labels, |label| label.id => Id, label.id;
+    Excerpt in excerpts, |excerpt| excerpt.id => Id, excerpt.id;
+    Opinion in opinions, |it| (it.id, Id::of(&it.labeller)) => (Id, Id), format!("{}/{}", it.id, it.labeller);
+    Sample in samples, |sample| sample.at => Millis, sample.at;
+    Freeze in freezes, |freeze| freeze.set => LabelSet, freeze.set;
+    Seen in seen, |seen| seen.set => LabelSet, seen.set;
+    Consent in consent, |_| () => (), "excerpts";
+}
+
+impl Record for Label {
+    const KIND: &str = "label";
+
+    fn turn(&self) -> Option<Id> {
+        Some(self.id)
+    }
+}
+
+impl Record for Excerpt {
+    const KIND: &str = "label-excerpt";
+
+    fn turn(&self) -> Option<Id> {
+        Some(self.id)
+    }
+}
+
+impl Record for Opinion {
+    const KIND: &str = "label-opinion";
+
+    fn turn(&self) -> Option<Id> {
+        Some(self.id)
+    }
+}
+
+impl Record for Sample {
+    const KIND: &str = "label-sample";
+
+    fn forget(&mut self, gone: &Gone) -> bool {
+        self.turns.retain(|(turn, _)| !gone.turns.contains(turn));
+        true
+    }
+}
+
+impl Record for Freeze {
+    const KIND: &str = "label-freeze";
+}
+
+impl Record for Seen {
+    const KIND: &str = "label-seen";
+}
+
+impl Record for Consent {
+    const KIND: &str = "label-consent";
 }
 
 impl Book {

@@ -150,7 +150,7 @@ impl Query for FindAdopted {
         let covers = |change: &Change| change.project.is_none() || change.project == self.project;
         let mut changes = newest_first(workspace).into_iter();
         changes
-            .find(|change| change.rule == Some(self.rule.id()) && covers(change))
+            .find(|change| self.rule.is_followed_by(change) && covers(change))
             .map(|change| (change.id, change.day))
     }
 }

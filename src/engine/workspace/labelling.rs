@@ -81,8 +81,8 @@ impl Workspace {
 
     /// One pass over the turns. Nothing is assembled or judged again.
     fn refresh_verdicts(&mut self) {
-        let Derived { corpus, cases, .. } = std::mem::take(&mut self.derived);
-        self.derived.cases = cases;
+        let Derived { corpus, cases, repeats, .. } = std::mem::take(&mut self.derived);
+        self.derived = Derived { cases, repeats, ..Derived::default() };
         if let Some(mut corpus) = corpus.into_inner() {
             self.overrule(&mut corpus);
             self.derived.corpus = corpus.into();

@@ -4,6 +4,7 @@ use debrief::analyse::Test;
 use debrief::analyse::nudges::Nudge;
 use debrief::analyse::rules::block::Checked;
 use debrief::analyse::rules::{Rule, RuleKind};
+use debrief::changes::Adopted;
 use debrief::view::rules::Rules;
 use debrief::view::words::Texts;
 use leptos::prelude::*;
@@ -11,6 +12,7 @@ use leptos::prelude::*;
 use super::block::Block;
 use crate::components::{Behind, Chip, Mood, Note, Opens, Section};
 use crate::format::{self, count, counted};
+use crate::pages::changes::AdoptButton;
 use crate::pages::words::texts::Drawer;
 
 const PROJECTS_NAMED: usize = 3;
@@ -70,7 +72,7 @@ fn rule(Checked { advice: rule, written }: &Checked<Rule>, block: Block, drawer:
         <span>{named.chain(others).collect::<Vec<_>>().join(", ")}</span>
         {rule.last.map(|at| view! { <span>"last on "{format::moment(at)}</span> })}
     };
-    let actions = ().into_any();
+    let actions = view! { <AdoptButton rule=Adopted::Instruction(rule.signature.clone()) /> }.into_any();
     row(&rule.text, rule.kind, evidence.into_any(), actions, written, block)
 }
 
@@ -79,7 +81,7 @@ fn nudge(Checked { advice: nudge, written }: &Checked<Nudge>, block: Block) -> A
     let evidence = view! {
         <span>{nudge.evidence.clone()}" "{(turns > 0).then(|| view! { <Opens behind>"See "{counted(turns, "turn")}</Opens> })}</span>
     };
-    let actions = ().into_any();
+    let actions = view! { <AdoptButton rule=Adopted::Nudge(nudge.id) /> }.into_any();
     row(&nudge.text, RuleKind::Standing, evidence.into_any(), actions, written, block)
 }
 

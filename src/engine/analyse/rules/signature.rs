@@ -28,6 +28,10 @@ impl Signature {
         Self(sorted(keys))
     }
 
+    pub fn id(&self) -> Id {
+        self.0.iter().fold(Id::default(), |id, key| id.nth(key.0))
+    }
+
     /// Whether the typed part of `message` says this. Rules count only the messages that pass
     /// [`Heart::may_instruct`](crate::analyse::words::Heart::may_instruct).
     pub fn matches(&self, message: &str) -> bool {
