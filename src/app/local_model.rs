@@ -27,9 +27,9 @@ pub enum Run {
 }
 
 thread_local! {
-    static RUNS: [ArcRwSignal<Run>; 2] = Default::default();
+    static RUNS: [ArcRwSignal<Run>; 3] = Default::default();
     /// A run ends when this moves on.
-    static EPOCHS: [Cell<u32>; 2] = Default::default();
+    static EPOCHS: [Cell<u32>; 3] = Default::default();
 }
 
 /// The reply's body. The error names the likely causes.
@@ -68,8 +68,10 @@ pub fn run_of(server: Server) -> RwSignal<Run> {
 pub fn follow() {
     let is_settled = use_intake().is_settled;
     let servers = use_answer(|| GetServers);
-    for server in [Server::D1, Server::Chat] {
-        let address = Memo::new(move |_| servers.get()?.iter().find(|it| it.0 == server).cloned());
+    for (server, host) in
+        [(Server::D1, Server::D1), (Server::Chat, Server::Chat), (Server::Gate, Server::Chat)]
+    {
+        let address = Memo::new(move |_| servers.get()?.iter().find(|it| it.0 == host).cloned());
         let run = run_of(server);
         Effect::new(move |earlier: Option<Option<_>>| {
             let (address, is_settled) = (address.get(), is_settled.get());

@@ -10,6 +10,7 @@ mod kept;
 mod labels;
 mod local_model;
 mod pages;
+mod panel;
 mod route;
 mod settings;
 mod shell;

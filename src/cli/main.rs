@@ -1,12 +1,13 @@
 //! The command line: a thin shell over the engine, for scripts.
 
-mod hook;
 mod d1;
 mod eval;
+mod hook;
 mod input;
 mod output;
 mod scan;
 mod train;
+mod trial;
 mod words;
 
 use std::process::ExitCode;
@@ -23,6 +24,8 @@ enum Command {
     Eval(eval::Args),
     /// Train the bundled model from labelled rows, and score it by fold
     Train(train::Args),
+    /// Give the verdict on a frozen trial's results
+    Trial(trial::Args),
     /// Write every message that you sent, apart from the text that machines sent in your name
     Words(words::Args),
     Hook(hook::Args),
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
         Command::Scan(args) => scan::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Train(args) => train::run(&args),
+        Command::Trial(args) => trial::run(&args),
         Command::Words(args) => words::run(&args),
         Command::Hook(_) => unreachable!("the hook has parsed its own flags"),
     };

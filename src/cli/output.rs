@@ -1,6 +1,7 @@
-//! Writes exports into a folder.
+//! Writes exports into a folder, or to standard output.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -16,4 +17,9 @@ pub fn write(folder: &Path, exports: &[Export], workspace: &Workspace, filter: &
             .with_context(|| format!("cannot write {}", file.display()))?;
     }
     Ok(())
+}
+
+/// `print!` would panic once a pipe's reader has gone.
+pub fn print(text: &str) -> Result<()> {
+    io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
 }

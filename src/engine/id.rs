@@ -5,6 +5,7 @@ use std::num::ParseIntError;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A 64-bit hash of native ids, written as 16 hex digits.
@@ -25,6 +26,11 @@ impl Id {
     pub fn nth(self, n: u64) -> Self {
         self.and(n.to_le_bytes())
     }
+}
+
+/// In hex. For what is frozen, which anyone can then check with their own tools.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// When a version 7 UUID was made, in milliseconds since the Unix epoch.

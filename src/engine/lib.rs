@@ -4,6 +4,7 @@
 //! [`export`]. Nothing here does I/O or knows about the browser; the clock and the time zone are arguments.
 
 pub mod analyse;
+pub mod attribution;
 pub mod backup;
 pub mod changes;
 pub mod classify;
@@ -14,12 +15,15 @@ pub mod event;
 pub mod export;
 pub mod history;
 pub mod id;
+mod json_rows;
 pub mod local_model;
+mod markdown;
 pub mod mask;
 mod parallel;
 pub mod read;
 pub mod sample;
 mod search;
+pub mod second_opinion;
 pub mod settings;
 pub mod share;
 pub mod stats;
@@ -27,5 +31,6 @@ pub mod stored;
 #[cfg(test)]
 mod testing;
 pub mod text;
+pub mod trial;
 pub mod view;
 pub mod workspace;

@@ -34,11 +34,13 @@ impl Rate {
 
     /// Wilson's 95% interval, which treats the cases as independent.
     pub fn interval(self) -> Option<(f64, f64)> {
-        let (p, n) = (self.value()?, self.of as f64);
-        let centre = p + Z95 * Z95 / (2.0 * n);
-        let spread = Z95 * (p * (1.0 - p) / n + Z95 * Z95 / (4.0 * n * n)).sqrt();
-        let scale = 1.0 + Z95 * Z95 / n;
-        Some((((centre - spread) / scale).max(0.0), ((centre + spread) / scale).min(1.0)))
+        Some(wilson(self.value()?, self.of as f64))
+    }
+
+    /// Of independent cases. Agresti and Caffo's extra hit and miss keep a rate of 0 or 1 from looking certain.
+    pub fn variance(self) -> f64 {
+        let (hits, cases) = (self.hits as f64 + 1.0, self.of as f64 + 2.0);
+        hits / cases * (1.0 - hits / cases) / cases
     }
 
     /// "31%", or a dash with no denominator.
@@ -59,6 +61,14 @@ impl std::iter::Sum for Rate {
     fn sum<I: Iterator<Item = Self>>(rates: I) -> Self {
         rates.fold(Self::default(), |sum, rate| Self { hits: sum.hits + rate.hits, of: sum.of + rate.of })
     }
+}
+
+/// The 95% interval of a share `p` of `n` cases.
+pub fn wilson(p: f64, n: f64) -> (f64, f64) {
+    let centre = p + Z95 * Z95 / (2.0 * n);
+    let spread = Z95 * (p * (1.0 - p) / n + Z95 * Z95 / (4.0 * n * n)).max(0.0).sqrt();
+    let scale = 1.0 + Z95 * Z95 / n;
+    (((centre - spread) / scale).max(0.0), ((centre + spread) / scale).min(1.0))
 }
 
 /// The sorted value at index `floor(q * n)`. The values hold no NaN.

@@ -32,13 +32,19 @@ pub fn empty() -> Workspace {
 }
 
 /// A workspace with these paths and contents.
-pub fn load(files: &[(&str, impl AsRef<[u8]>)]) -> Workspace {
+pub fn load(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Workspace {
     let mut workspace = empty();
     files
         .iter()
-        .flat_map(|(path, bytes)| read_bytes(path, bytes.as_ref()))
+        .flat_map(|(path, bytes)| read_bytes(path.as_ref(), bytes.as_ref()))
         .for_each(|reading| workspace.add(reading));
     workspace
+}
+
+/// Files of `count` sessions that say the same a minute apart. At one moment they would be copies of one.
+pub fn sessions_apart(count: i64, script: &str) -> Vec<(String, String)> {
+    let session = |n| Script::new(&format!("session-{n}"), "/home/ana/shop", millis(START) + n * 60_000);
+    (0..count).map(|n| (format!("shop/{n}.jsonl"), session(n).play(script).jsonl().to_owned())).collect()
 }
 
 /// A workspace with one session.

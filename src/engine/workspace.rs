@@ -20,6 +20,7 @@ use crate::day::Day;
 use crate::event::{Event, Role, Thread, Title};
 use crate::history::History;
 use crate::read::{Fate, Reading, Source};
+use crate::second_opinion::Scores;
 use crate::settings::Settings;
 
 pub struct Workspace {
@@ -52,6 +53,7 @@ struct Derived {
     sayings: OnceCell<Sayings>,
     cases: crate::evaluate::cases::Cache,
     repeats: RepeatCache,
+    gate: OnceCell<Scores>,
 }
 
 impl Workspace {
@@ -59,7 +61,19 @@ impl Workspace {
         let settings = Settings::default();
         let detector = Detector::new(&settings.detector).expect("the built-in rules are valid");
         let (changes, history, labelling, files, by_path, derived) = Default::default();
-        Self { now, zone, is_sample: false, changes, history, settings, detector, labelling, files, by_path, derived }
+        Self {
+            now,
+            zone,
+            is_sample: false,
+            changes,
+            history,
+            settings,
+            detector,
+            labelling,
+            files,
+            by_path,
+            derived,
+        }
     }
 
     /// Adds a file. Of two readings of one file, the longer is kept.
@@ -185,6 +199,10 @@ impl Workspace {
 
     pub fn sayings(&self) -> &Sayings {
         self.derived.sayings.get_or_init(|| Sayings::of(self.words(), &self.settings))
+    }
+
+    pub fn gate_scores(&self) -> &Scores {
+        self.derived.gate.get_or_init(|| Scores::of(self.corpus()))
     }
 
     pub(crate) fn repeat_cache(&self) -> &RepeatCache {

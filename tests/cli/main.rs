@@ -1,8 +1,8 @@
 //! The command line, run as a person would run it.
 
 mod audit;
-mod hook;
 mod eval;
+mod hook;
 mod scan;
 mod support;
 mod words;

@@ -68,6 +68,11 @@ pub fn Field(
     }
 }
 
+/// A [`Field`] that only keeps `value` up to date, for a form that is read when it is sent.
+pub fn bound_field(label: &str, help: &str, control: Control, value: RwSignal<String>) -> AnyView {
+    view! { <Field label help control value on_change=move |typed| value.set(typed) /> }.into_any()
+}
+
 /// The options of a `<select>`, from each one's value and name.
 pub fn options(choices: Vec<(String, String)>, chosen: Signal<String>) -> AnyView {
     let option = |(value, name): (String, String)| {

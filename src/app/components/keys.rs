@@ -21,7 +21,10 @@ fn listen(key: &'static str, does: &'static str, act: Box<dyn Fn()>) {
         if event.key() != key || event.ctrl_key() || event.meta_key() || event.alt_key() {
             return;
         }
-        let busy = event_target::<Element>(&event).closest("input, textarea, select").ok().flatten();
+        let busy = event_target::<Element>(&event)
+            .closest("input:not([type=checkbox]), textarea, select")
+            .ok()
+            .flatten();
         if busy.or_else(|| document().query_selector("dialog[open]").ok().flatten()).is_none() {
             event.prevent_default();
             act();

@@ -13,13 +13,15 @@ mod transfer;
 mod turns;
 
 pub use dialog::{ConfirmButton, Dialog};
-pub use field::{Control, Field, SearchBox, options};
+pub use field::{Control, Field, SearchBox, bound_field, options};
 pub use figure::{Figure, Opens};
 pub use keys::{ShortcutList, shortcut};
 pub use layout::{Fold, PageHeader, Section, Tabs};
 pub use markdown::Markdown;
-pub use states::{Chip, Empty, Loading, MarkChip, Mood, NoText, NotRecorded, Note, answered, recorded};
+pub use states::{
+    Chip, Empty, Loading, MarkChip, Mood, NoText, NotRecorded, Note, answered, recorded, refusal_note,
+};
 pub use table::{Column, Pager, Sort, Table, use_offset};
 pub use toast::{Toast, toast};
 pub use transfer::{Contents, CopyButton, ExportButton, ImportButton, LARGEST_IMPORT, files_of, import};
-pub use turns::{Behind, NoTurns, TurnsDrawer};
+pub use turns::{Behind, NoTurns, TurnsDrawer, turn_row};

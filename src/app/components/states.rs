@@ -98,3 +98,8 @@ pub fn Note(#[prop(optional)] mood: Mood, children: Children) -> impl IntoView {
     let role = (mood == Mood::Bad).then_some("alert");
     view! { <div class=format!("note {}", mood.class()) role=role>{children()}</div> }
 }
+
+/// Why a form was not taken, for as long as there is a reason.
+pub fn refusal_note(refusal: RwSignal<Option<String>>) -> AnyView {
+    (move || refusal.get().map(|cause| view! { <Note mood=Mood::Bad>{cause}</Note> })).into_any()
+}

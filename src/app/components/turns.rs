@@ -81,7 +81,7 @@ fn turn_list(Behind { pick, filter, .. }: Behind) -> AnyView {
     .into_any()
 }
 
-fn turn_row(turn: &TurnRow) -> AnyView {
+pub fn turn_row(turn: &TurnRow) -> AnyView {
     let said = |who, class, text: &str| {
         (!text.is_empty()).then(
             || view! { <p class="said"><span>{who}</span><span class=class>{text.to_owned()}</span></p> },

@@ -9,7 +9,9 @@ mod queue;
 mod run;
 mod session;
 
-use debrief::event::Place;
+use debrief::event::{Agent, Place};
+use debrief::id::Id;
+use debrief::view::session::GetToolText;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::FileSystemDirectoryHandle;
@@ -99,12 +101,22 @@ impl Intake {
         self.read(async { folders.into_iter().map(Node::HandleFolder).collect() });
     }
 
-    /// The bytes of one record, from the file as it is now.
-    pub async fn read_place(self, path: &str, place: Place) -> Result<Vec<u8>, Failure> {
+    /// A call's full input or result, which only its file holds.
+    pub async fn tool_text(
+        self,
+        agent: Agent,
+        call: Id,
+        path: &str,
+        place: Place,
+    ) -> Result<String, Failure> {
         let file = session::with(|session| session.file(path));
         let file = file.ok_or_else(|| Failure(format!("{path} is not among the files that are open.")))?;
         let bytes = file.read(place.offset, place.len).await;
-        bytes.map_err(|error| Failure(format!("{path} {}.", protocol::read_failure(&error))))
+        let record = bytes.map_err(|error| Failure(format!("{path} {}.", protocol::read_failure(&error))))?;
+        let text = client::ask(GetToolText { agent, call, record }).await?;
+        text.ok_or_else(|| {
+            Failure(format!("{path} no longer has this call at line {}. Drop it again.", place.line))
+        })
     }
 
     fn read(self, roots: impl Future<Output = Vec<Node>> + 'static) {

@@ -5,7 +5,8 @@ mod notices;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use debrief::evaluate::{Edit, KEY_PREFIX};
+use debrief::evaluate::{Edit, KEY_PREFIXES};
+use debrief::second_opinion;
 use debrief::view::labels::{Adapt, EditLabels, LoadLabels};
 use futures::channel::oneshot;
 use leptos::prelude::*;
@@ -31,7 +32,9 @@ thread_local! {
 /// Gives the engine the stored labels, now and whenever they or the engine are replaced.
 pub fn restore() {
     client::on_start(|| in_turn(load()));
-    storage::on_change(KEY_PREFIX, || spawn_local(in_turn(load())));
+    for prefix in KEY_PREFIXES {
+        storage::on_change(prefix, || spawn_local(in_turn(load())));
+    }
 
     // Adapting can hold the worker for seconds, so it waits until the person is not in the middle of labelling.
     let is_settled = use_intake().is_settled;
@@ -51,11 +54,13 @@ pub fn restore() {
 
 /// Applies and saves a change, after all earlier ones. `then` gets the engine's reason if it refused.
 pub fn edit(edit: Edit, then: impl FnOnce(Result<(), String>) + 'static) {
+    // Nobody asked for the log, so a failure to save it raises no alarm.
+    let is_log = matches!(edit, Edit::Gate(second_opinion::Edit::Log(_)));
     let work = async move {
         let edited = client::tell(EditLabels(edit)).await.map_err(|failure| failure.0)??;
         if !edited.writes.is_empty() {
             UNSAVED.with_borrow_mut(|all| all.extend(edited.writes.into_iter().map(|it| (it.key, it.json))));
-            save().await;
+            if is_log { drop(write().await) } else { save().await }
         }
         if edited.asks_about_excerpts {
             ASKS_ABOUT_EXCERPTS.with(|asks| asks.set(true));
@@ -75,8 +80,10 @@ pub fn change(change: Edit) {
 
 async fn load() {
     // With no storage there is nothing to restore. A label that cannot be saved says so.
-    let stored = storage::get_prefix(KEY_PREFIX).await.unwrap_or_default();
-    let mut entries: BTreeMap<_, _> = stored.into_iter().map(|(key, json)| (key, Some(json))).collect();
+    let stored =
+        futures::future::try_join_all(KEY_PREFIXES.map(storage::get_prefix)).await.unwrap_or_default();
+    let mut entries: BTreeMap<_, _> =
+        stored.into_iter().flatten().map(|(key, json)| (key, Some(json))).collect();
     entries.extend(UNSAVED.with_borrow(Clone::clone));
     let entries = entries.into_iter().filter_map(|(key, json)| Some((key, json?))).collect();
     if let Ok([first, others @ ..]) = client::tell(LoadLabels(entries)).await.as_deref() {
@@ -86,16 +93,19 @@ async fn load() {
 }
 
 async fn save() {
+    let failure = write().await.err();
+    SAVE_FAILURE.with(|shown| shown.set(failure));
+}
+
+async fn write() -> Result<(), Failure> {
     let change = |(key, json): (String, Option<String>)| match json {
         Some(json) => Change::Put(key, json),
         None => Change::Delete(key),
     };
     let changes: Vec<_> = UNSAVED.with_borrow(Clone::clone).into_iter().map(change).collect();
-    let failure = storage::apply(&changes).await.err();
-    if failure.is_none() {
-        UNSAVED.take();
-    }
-    SAVE_FAILURE.with(|shown| shown.set(failure));
+    storage::apply(&changes).await?;
+    UNSAVED.take();
+    Ok(())
 }
 
 /// Runs `work` after all that was queued before it, or a load could undo a label that is still being saved.

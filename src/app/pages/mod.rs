@@ -6,6 +6,7 @@ mod evaluate;
 mod label;
 mod overview;
 mod rules;
+mod second_opinion;
 mod session;
 mod sessions;
 mod settings;
@@ -57,6 +58,7 @@ pages! {
 
     Rules: "rules", "Rules", Improve, Filter, rules::RulesPage;
     Changes: "changes", "Changes", Improve, Files, changes::ChangesPage;
+    SecondOpinion: "second-opinion", "Second opinion", Improve, Filter, second_opinion::SecondOpinionPage;
     Team: "team", "Team", Improve, Nothing, team::TeamPage;
 
     Label: "label", "Label", Trust, Filter, label::LabelPage;

@@ -15,6 +15,7 @@ use crate::kept::HistoryBanner;
 use crate::labels::LabelNotices;
 use crate::local_model::D1Notice;
 use crate::pages::Needs;
+use crate::panel::PanelDialog;
 use crate::route::{self, Route};
 use banners::{Banners, DropOverlay};
 use filter_bar::FilterBar;
@@ -83,6 +84,7 @@ pub fn Shell() -> impl IntoView {
         </div>
         <FileInputs />
         <TurnsDrawer />
+        <PanelDialog />
         <Toast />
     }
 }

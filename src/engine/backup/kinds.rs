@@ -1,10 +1,13 @@
 //! Every kind of record that the browser keeps.
 
+use crate::attribution::{Attribution, Review};
 use crate::changes::Change;
 use crate::evaluate::{Consent, Excerpt, Freeze, Label, Opinion, Sample, Seen};
 use crate::history::{Deletion, SessionRecord};
+use crate::second_opinion::{Encounter, GateLabel, Shadow};
 use crate::settings::Settings;
 use crate::stored::{Gone, Record, kind_of};
+use crate::trial::{Trial, TrialRun};
 
 pub const KINDS: &[Kind] = &[
     kind::<SessionRecord>("session"),
@@ -17,6 +20,13 @@ pub const KINDS: &[Kind] = &[
     kind::<Freeze>("frozen set"),
     kind::<Seen>("seen set"),
     kind::<Consent>("excerpt choice"),
+    kind::<Attribution>("cause"),
+    kind::<Review>("reviewer's cause"),
+    kind::<Trial>("trial"),
+    kind::<TrialRun>("trial run"),
+    kind::<Encounter>("panel offer"),
+    kind::<GateLabel>("gate label"),
+    kind::<Shadow>("shadow panel"),
     Kind {
         name: "settings",
         noun: "settings file",

@@ -48,10 +48,7 @@ impl Estimate {
         let effective =
             (turns * turns / sessions.iter().map(|s| (s.of as f64).powi(2)).sum::<f64>()).max(2.0);
         let resampled = resampled_variance(&sessions) * effective / (effective - 1.0);
-        // Agresti and Caffo's extra hit and miss keep a rate of 0 or 1 from looking certain.
-        let padded = (rate.hits as f64 + 1.0) / (turns + 2.0);
-        let independent = padded * (1.0 - padded) / (turns + 2.0);
-        Some(Self { rate, variance: resampled.max(independent), degrees_of_freedom: effective - 1.0 })
+        Some(Self { rate, variance: resampled.max(rate.variance()), degrees_of_freedom: effective - 1.0 })
     }
 
     pub fn value(self) -> f64 {

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Repeats;
 use crate::analyse::Scope;
-use crate::analyse::rules::Signature;
 use crate::analyse::calibration::Calibration;
 use crate::analyse::nudges::NudgeId;
+use crate::analyse::rules::Signature;
 use crate::classify::Theme;
 use crate::corpus::{Mark, Turn, Worker};
 use crate::stats::Rate;
@@ -22,13 +22,19 @@ pub enum Measure {
     NotWorking,
     CalledTooLong,
     AskedForMore,
-    LongReplies { over_words: u32 },
-    StoppedInLongRun { tool_calls: u32 },
+    LongReplies {
+        over_words: u32,
+    },
+    StoppedInLongRun {
+        tool_calls: u32,
+    },
     EndsInQuestion,
     WorkersPartial,
     WorkersOverBudget,
     WorkersWithGaps,
-    WorkersFollowedUp { over_calls: u32 },
+    WorkersFollowedUp {
+        over_calls: u32,
+    },
     /// The person gives this instruction once more.
     SaidAgain(Signature),
 }

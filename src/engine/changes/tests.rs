@@ -125,6 +125,26 @@ fn the_window_on_show_is_left_out_if_a_baseline_remains() {
 }
 
 #[test]
+fn an_instruction_is_measured_by_how_often_it_is_said_again_even_after_its_words_are_gone() {
+    let work = |days: std::ops::Range<i32>, times: usize| {
+        let script = "you always use pnpm for installs\nsay Yes.\n".repeat(times)
+            + &"you go on\nsay Done.\n".repeat(10 - times);
+        days.map(|day| session(day, "shop", &script)).collect::<Vec<_>>()
+    };
+    let mut browser = Browser::default();
+    let mut workspace = visit(&mut browser, &[work(-27..0, 4)]);
+    let rules = crate::analyse::rules::block::Advice::of(&workspace, &all_dates(), "").rules;
+    let rule = Adopted::Instruction(rules[0].advice.signature.clone());
+    browser.apply(Adopt { rule, filter: all_dates() }.answer(&mut workspace).1);
+    browser.save(&mut workspace);
+    let (_, result) = GetChange(None).answer(&mut visit(&mut browser, &[work(1..11, 1)])).unwrap();
+    let Comparison { first, second, outcome, .. } = result.comparison;
+    assert_eq!((first.rate, second.rate), (Rate { hits: 80, of: 200 }, Rate { hits: 10, of: 100 }));
+    assert_eq!(outcome, Outcome::Better);
+    assert!(!format!("{browser:?}").contains("pnpm"));
+}
+
+#[test]
 fn two_projects_are_compared_in_the_same_way() {
     let mut workspace = visit(&mut Browser::default(), &[days(-21..0, "shop", 4), days(-20..0, "blog", 1)]);
     let query = CompareGroups {

@@ -80,6 +80,16 @@ impl Corpus {
         self.by_id.get(&id).map(|&index| &self.turns[index])
     }
 
+    /// Into [`Corpus::turns`], of which `turn` is one.
+    pub fn place_of(&self, turn: &Turn) -> usize {
+        self.session_of(turn).turns.start + turn.number as usize - 1
+    }
+
+    /// The turns of its session that came before `turn`.
+    pub fn before(&self, turn: &Turn) -> &[Turn] {
+        &self.turns[self.session_of(turn).turns.start..self.place_of(turn)]
+    }
+
     pub fn session(&self, key: Id) -> Option<&Session> {
         self.sessions.iter().find(|session| session.key == key)
     }

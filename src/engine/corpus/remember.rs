@@ -10,6 +10,7 @@ use super::{Corpus, Session, SharedEvent, Turn, Worker};
 use crate::classify::Verdict;
 use crate::event::{Agent, Thread};
 use crate::id::Id;
+use crate::second_opinion::Score;
 
 /// What history keeps of a turn in place of its words.
 #[derive(Clone, Debug)]
@@ -19,6 +20,7 @@ pub struct Remembered {
     pub steers: Vec<Verdict>,
     /// For each instruction that was being followed, whether the turn said it again.
     pub repeats: Vec<(Id, bool)>,
+    pub gate: Option<Score>,
 }
 
 pub struct RememberedSession<'a> {
@@ -56,7 +58,7 @@ impl Corpus {
                     Some(&known) if !is_recut => keep_fuller(&mut self.turns[known], turn),
                     Some(_) => {}
                     None => {
-                        turn.session = self.place_of(&session, &mut places);
+                        turn.session = self.session_place(&session, &mut places);
                         self.by_id.insert(turn.id, self.turns.len());
                         self.turns.push(turn);
                     }
@@ -68,7 +70,7 @@ impl Corpus {
                 let has_moved =
                     turn.is_some_and(|turn| self.session_of(&self.turns[turn]).key != session.key);
                 if !has_moved && known_workers.insert(worker.key) {
-                    let session = self.place_of(&session, &mut places);
+                    let session = self.session_place(&session, &mut places);
                     self.workers.push(Worker { session, turn, ..worker });
                 }
             }
@@ -90,7 +92,7 @@ impl Corpus {
         stored.turns.len() < before
     }
 
-    fn place_of(&mut self, stored: &RememberedSession, places: &mut FxHashMap<Id, usize>) -> usize {
+    fn session_place(&mut self, stored: &RememberedSession, places: &mut FxHashMap<Id, usize>) -> usize {
         *places.entry(stored.key).or_insert_with(|| {
             let mut session = Session::new(stored.agent, stored.sid);
             (session.key, session.project) = (stored.key, stored.project.to_owned());

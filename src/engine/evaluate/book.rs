@@ -1,19 +1,21 @@
-//! The labels in memory: a mirror of what is stored, changed only by the writes that change the store.
+//! The person's judgements in memory: a mirror of what is stored, changed only by the writes that change the store.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::label::{Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};
+use crate::attribution::{Attribution, Review};
 use crate::corpus::OwnedExchange;
 use crate::event::Millis;
 use crate::id::Id;
+use crate::second_opinion::{Encounter, GateLabel, Shadow};
 use crate::stored::{Gone, Record, Stored, kind_of};
+use crate::trial::{Trial, TrialRun};
 
-/// Every key of a [`Book`] starts with this.
-pub const KEY_PREFIX: &str = "label";
+/// Every key of a [`Book`] starts with one of these.
+pub const KEY_PREFIXES: [&str; 3] = ["label", "panel", "trial"];
 
 #[derive(Default)]
 pub struct Book {
@@ -24,6 +26,13 @@ pub struct Book {
     pub freezes: BTreeMap<LabelSet, Freeze>,
     pub seen: BTreeMap<LabelSet, Seen>,
     consent: BTreeMap<(), Consent>,
+    pub attributions: BTreeMap<Id, Attribution>,
+    pub reviews: BTreeMap<(Id, Id), Review>,
+    pub trials: BTreeMap<Id, Trial>,
+    pub runs: BTreeMap<(Id, Id), TrialRun>,
+    pub encounters: BTreeMap<(Id, bool), Encounter>,
+    pub gate_labels: BTreeMap<Id, GateLabel>,
+    pub shadows: BTreeMap<Id, Shadow>,
     /// The full words of rows that were imported during this visit. They are never stored.
     pub imported_words: FxHashMap<Id, OwnedExchange>,
 }
@@ -85,6 +94,13 @@ entries! {
     Freeze in freezes, |freeze| freeze.set => LabelSet, freeze.set;
     Seen in seen, |seen| seen.set => LabelSet, seen.set;
     Consent in consent, |_| () => (), "excerpts";
+    Attribution in attributions, |it| it.id => Id, it.id;
+    Review in reviews, |it| (it.attribution.id, Id::of(&it.reviewer)) => (Id, Id), format!("{}/{}", it.attribution.id, it.reviewer);
+    Trial in trials, |trial| trial.id => Id, trial.id;
+    TrialRun in runs, |run| (run.trial, run.id()) => (Id, Id), format!("{}/{}", run.trial, run.id());
+    Encounter in encounters, |it| (it.id, it.is_active) => (Id, bool), format!("{}/{}", it.id, it.is_active);
+    GateLabel in gate_labels, |label| label.id => Id, label.id;
+    Shadow in shadows, |shadow| shadow.id => Id, shadow.id;
 }
 
 impl Record for Label {
@@ -145,13 +161,13 @@ impl Book {
         problems
     }
 
-    pub(super) fn put<E: Entry>(&mut self, entry: E) -> Write {
+    pub(crate) fn put<E: Entry>(&mut self, entry: E) -> Write {
         let write = Write { key: entry.key(), json: Some(entry.to_json()) };
         self.shelve(entry);
         write
     }
 
-    pub(super) fn remove<E: Entry>(&mut self, slot: &E::Slot) -> Option<Write> {
+    pub(crate) fn remove<E: Entry>(&mut self, slot: &E::Slot) -> Option<Write> {
         E::shelf(self).remove(slot).map(|entry| Write { key: entry.key(), json: None })
     }
 
@@ -169,7 +185,19 @@ impl Book {
     }
 
     pub fn opinions_on(&self, id: Id) -> impl Iterator<Item = &Opinion> {
-        self.opinions.range((id, Id(0))..=(id, Id(u64::MAX))).map(|(_, opinion)| opinion)
+        under(&self.opinions, id)
+    }
+
+    pub fn reviews_of(&self, turn: Id) -> impl Iterator<Item = &Review> {
+        under(&self.reviews, turn)
+    }
+
+    pub fn runs_of(&self, trial: Id) -> impl Iterator<Item = &TrialRun> {
+        under(&self.runs, trial)
+    }
+
+    pub fn encounters_of(&self, turn: Id) -> impl Iterator<Item = &Encounter> {
+        self.encounters.range((turn, false)..=(turn, true)).map(|(_, encounter)| encounter)
     }
 
     pub fn newest_sample(&self) -> Option<&Sample> {
@@ -185,9 +213,13 @@ impl Book {
     }
 }
 
+fn under<T>(shelf: &BTreeMap<(Id, Id), T>, id: Id) -> impl Iterator<Item = &T> {
+    shelf.range((id, Id(0))..=(id, Id(u64::MAX))).map(|(_, entry)| entry)
+}
+
 /// The SHA-256 of one line, `ID REACTION`, for each label, in the order of the ids.
 pub fn sha256<'a>(labels: impl Iterator<Item = &'a Label>) -> String {
     let mut lines: Vec<_> = labels.map(|label| format!("{} {}\n", label.id, label.reaction.key())).collect();
     lines.sort_unstable();
-    Sha256::digest(lines.concat()).iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::id::sha256(lines.concat())
 }

@@ -9,6 +9,7 @@ use crate::classify::Reaction;
 use crate::event::Millis;
 use crate::id::Id;
 use crate::workspace::Workspace;
+use crate::{attribution, second_opinion, trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
@@ -38,6 +39,9 @@ pub enum Edit {
     Unfreeze(LabelSet),
     MarkSeen(LabelSet),
     KeepExcerpts(bool),
+    Cause(attribution::Edit),
+    Trial(trial::Edit),
+    Gate(second_opinion::Edit),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,6 +96,9 @@ impl Edit {
                 touched.extend(workspace.labels().labels.keys());
                 workspace.change_labels(|book| book.consent(keep_excerpts))
             }
+            Self::Cause(edit) => workspace.change_book(|book| edit.apply(book))?,
+            Self::Trial(edit) => workspace.change_book(|book| edit.apply(book, now))?,
+            Self::Gate(edit) => edit.apply(workspace),
         };
         let book = workspace.labels();
         touched.retain(|id| book.labels.contains_key(id) && !book.excerpts.contains_key(id));
@@ -99,7 +106,7 @@ impl Edit {
         let asks_about_excerpts = book.keeps_excerpts().is_none() && with_words.next().is_some();
         if book.keeps_excerpts() == Some(true) {
             let excerpts: Vec<_> = with_words.map(|(id, words)| Excerpt::of(id, &words)).collect();
-            workspace.change_labels(|book| writes.extend(excerpts.into_iter().map(|it| book.put(it))));
+            workspace.change_book(|book| writes.extend(excerpts.into_iter().map(|it| book.put(it))));
         }
         Ok(if workspace.is_sample {
             Edited { summary, ..Edited::default() }

@@ -20,6 +20,6 @@ pub mod scores;
 #[cfg(test)]
 mod tests;
 
-pub use book::{Book, KEY_PREFIX, Write, sha256};
+pub use book::{Book, KEY_PREFIXES, Write, sha256};
 pub use edit::{Edit, Edited};
 pub use label::{Choice, Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};

@@ -71,7 +71,7 @@ impl Export {
     }
 }
 
-pub(crate) fn json(value: &impl Serialize) -> String {
+pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("exports have only string keys") + "\n"
 }
 

@@ -1,7 +1,5 @@
 //! The distillation as files: the heads, the hearts, the cut and the proof. No text in them is shortened.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
 use super::json_lines;
@@ -11,6 +9,7 @@ use crate::analyse::words::proof::{Lengths, Proof, Tally};
 use crate::analyse::words::{Entry, Kind, Words};
 use crate::day::utc_seconds;
 use crate::event::NoiseReason;
+use crate::markdown::{fenced, literal, table};
 use crate::mask;
 use crate::stats::Rate;
 use crate::text::{counted, grouped};
@@ -86,23 +85,12 @@ pub fn cut(words: &Words, scope: &Scope) -> String {
         let first = &session[0].1.entry;
         let (origin, day) =
             (words.origin(first), first.day.map_or("no date".to_owned(), |day| day.to_string()));
-        cut += &format!(
-            "\n## {day}, {}, {}\n",
-            origin.agent.name(),
-            origin.project.replace(['\n', '<', '['], " ")
-        );
+        cut += &format!("\n## {day}, {}, {}\n", origin.agent.name(), literal(&origin.project));
         for (_, heart) in session {
-            cut += &fenced(mask::secrets(&heart.text()));
+            cut += &fenced(&mask::secrets(&heart.text()));
         }
     }
     cut
-}
-
-/// In a fence that it cannot close, so that no Markdown viewer takes it for a heading, an image or HTML.
-fn fenced(text: Cow<str>) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(3.max(longest + 1));
-    format!("\n{fence}\n{text}\n{fence}\n")
 }
 
 pub fn proof(words: &Words, scope: &Scope) -> String {
@@ -156,11 +144,6 @@ fn agent_row(name: &str, tally: &Tally) -> String {
 fn length_row(name: &str, lengths: &Lengths) -> String {
     let words = lengths.words.map(|words| words.map_or("–".to_owned(), |words| grouped(words.into())));
     format!("{name} | {} | {}", count(lengths.prompts), words.join(" | "))
-}
-
-fn table(headings: &str, rows: impl Iterator<Item = String>) -> String {
-    let rule = "|---".repeat(headings.split('|').count());
-    rows.fold(format!("| {headings} |\n{rule}|"), |table, row| table + "\n| " + &row + " |")
 }
 
 fn count(number: usize) -> String {

@@ -113,7 +113,8 @@ pub fn unsaved(workspace: &Workspace) -> (Unsaved, Edits) {
         if session.turns.is_empty() && workers.is_empty() {
             continue;
         }
-        let record = SessionRecord::new(corpus, session, &workers, &classifier, &repeats);
+        let record =
+            SessionRecord::new(corpus, session, &workers, &classifier, &repeats, workspace.gate_scores());
         let earlier = by_session.entry(session.key).or_default();
         if let Some(same) = earlier.iter().position(|(_, known)| **known == record) {
             earlier.swap_remove(same);

@@ -12,6 +12,7 @@ use crate::corpus::{Corpus, Gap, Remembered, RememberedSession, Session, Turn, W
 use crate::day::Day;
 use crate::event::{Agent, Millis, Report, Tokens};
 use crate::id::Id;
+use crate::second_opinion::{Score, Scores};
 use crate::stored::{Gone, Record, Stored};
 
 const MINUTE_MS: f64 = 60_000.0;
@@ -61,15 +62,16 @@ pub struct TurnRow {
     reaction: Option<usize>,
     steers: Vec<usize>,
     repeats: Vec<(Id, bool)>,
+    gate: Option<Score>,
 }
 
 impl Serialize for TurnRow {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { id, at, model, words, tool_calls, subagents, active_ms, tokens, flags, .. } = self;
-        let Self { classifier, reaction, steers, repeats, .. } = self;
+        let Self { classifier, reaction, steers, repeats, gate, .. } = self;
         (
             id, at, model, words, tool_calls, subagents, active_ms, tokens, flags, classifier, reaction,
-            steers, repeats,
+            steers, repeats, gate,
         )
             .serialize(serializer)
     }
@@ -120,6 +122,7 @@ impl SessionRecord {
         workers: &[&Worker],
         classifier: &str,
         repeats: &Repeats,
+        gate: &Scores,
     ) -> Self {
         // Some formats name a session after its file.
         let is_opaque = session.sid().bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -135,12 +138,17 @@ impl SessionRecord {
             workers: workers.iter().map(|worker| WorkerRecord::new(corpus, worker)).collect(),
         };
         for turn in corpus.turns_of(session) {
-            record.add(turn, turn.classifier(classifier), repeats.of_turn(turn));
+            record.add(
+                turn,
+                turn.classifier(classifier),
+                repeats.of_turn(turn),
+                gate.0[corpus.place_of(turn)],
+            );
         }
         record
     }
 
-    fn add(&mut self, turn: &Turn, classifier: &str, repeats: Vec<(Id, bool)>) {
+    fn add(&mut self, turn: &Turn, classifier: &str, repeats: Vec<(Id, bool)>, gate: Option<Score>) {
         let mut verdict = |&Verdict { reaction, blind, theme, blind_theme, judge, .. }: &Verdict| {
             let verdict = VerdictRecord { reaction, blind, theme, blind_theme, judge };
             place_in(&mut self.verdicts, |known| *known == verdict, || verdict)
@@ -165,6 +173,7 @@ impl SessionRecord {
             reaction: turn.detected().as_ref().map(&mut verdict),
             steers: turn.steer_verdicts().map(&mut verdict).collect(),
             repeats,
+            gate,
         });
     }
 
@@ -213,6 +222,7 @@ impl SessionRecord {
                 classifier: Arc::clone(&self.classifiers[row.classifier]),
                 steers: row.steers.iter().map(verdict).collect(),
                 repeats: row.repeats.clone(),
+                gate: row.gate,
             }),
             ..Turn::default()
         }

@@ -4,6 +4,7 @@
 
 pub mod chat;
 pub mod d1;
+pub mod gate;
 mod request;
 mod run;
 

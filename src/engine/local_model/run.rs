@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Address, Request, chat, d1};
+use super::{Address, Request, chat, d1, gate};
 use crate::analyse::Filter;
 use crate::classify::{Judge, Reaction, Verdict};
 use crate::corpus::OwnedExchange;
 use crate::evaluate::{LabelSet, cases};
 use crate::id::Id;
+use crate::second_opinion::{self, Score};
 use crate::settings::Settings;
 use crate::text;
 use crate::workspace::Workspace;
@@ -30,6 +31,8 @@ const PREV_CHARS: usize = 400;
 pub enum Server {
     D1,
     Chat,
+    /// The chat model, asked whether a prompt deserves a panel.
+    Gate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,25 +45,34 @@ pub struct Answer {
 /// What to ask about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
-    /// The turns whose verdict d1 may change, newest first.
+    /// The turns that the server has a say on, newest first.
     Turns(Filter),
     Labels(LabelSet),
 }
 
-/// By server, and by the id of a turn or a labelled row.
+/// By the id of a turn or a labelled row.
 #[derive(Default)]
-pub struct Answers(FxHashMap<(Server, Id), Answer>);
+pub struct Answers {
+    reactions: FxHashMap<(Server, Id), Answer>,
+    gate: FxHashMap<Id, Score>,
+}
 
 impl Answers {
     pub fn get(&self, server: Server, id: Id) -> Option<Answer> {
-        self.0.get(&(server, id)).copied()
+        self.reactions.get(&(server, id)).copied()
+    }
+
+    pub fn gate(&self, turn: Id) -> Option<Score> {
+        self.gate.get(&turn).copied()
     }
 
     /// The error is a sentence.
     pub fn record(&mut self, server: Server, id: Id, reply: &str) -> Result<(), String> {
-        let answer = server.read(reply).map_err(|cause| format!("The {} {cause}.", server.name()))?;
-        self.0.insert((server, id), answer);
-        Ok(())
+        let recorded = match server {
+            Server::Gate => gate::read(reply).map(|verdict| _ = self.gate.insert(id, Some(verdict).into())),
+            _ => server.read(reply).map(|answer| _ = self.reactions.insert((server, id), answer)),
+        };
+        recorded.map_err(|cause| format!("The {} {cause}.", server.name()))
     }
 
     /// d1 may only turn neutral into more, and only when it is confident.
@@ -82,13 +94,24 @@ impl Answers {
         let same_d1 = new.d1_enabled && new.d1_address == old.d1_address;
         let same_chat =
             new.chat_enabled && new.chat_address == old.chat_address && new.chat_model == old.chat_model;
-        self.0.retain(|(server, _), _| if *server == Server::D1 { same_d1 } else { same_chat });
+        self.gate.retain(|_, _| same_chat);
+        self.reactions.retain(|(server, _), _| if *server == Server::D1 { same_d1 } else { same_chat });
     }
 }
 
 /// The person's own rules outrank d1.
 fn is_open_to_d1(verdict: Verdict) -> bool {
     verdict.reaction == Reaction::Neutral && !matches!(verdict.judge, Judge::OwnRule | Judge::NoWords)
+}
+
+/// The newest prompts that it has not scored, and that do not skip the gate.
+fn plan_gate(workspace: &Workspace, filter: &Filter) -> Result<Vec<(Id, Request)>, String> {
+    let scope = workspace.scope(filter);
+    let unasked = scope.turns.iter().rev().filter(|turn| workspace.local_answers().gate(turn.id).is_none());
+    let inputs = unasked.filter_map(|turn| Some((turn.id, second_opinion::input(scope.corpus, turn)?)));
+    (inputs.filter(|(_, input)| !input.skips()).take(scope.settings.local_max_calls))
+        .map(|(id, input)| Ok((id, gate::request(&input, scope.settings)?)))
+        .collect()
 }
 
 impl Server {
@@ -100,6 +123,7 @@ impl Server {
     pub fn plan(self, workspace: &Workspace, subject: &Subject) -> Result<Vec<(Id, Request)>, String> {
         let (book, settings) = (workspace.labels(), workspace.settings());
         let ids: Vec<Id> = match subject {
+            Subject::Turns(filter) if self == Self::Gate => return plan_gate(workspace, filter),
             Subject::Labels(set) => book.in_set(*set).map(|label| label.id).collect(),
             Subject::Turns(filter) => (workspace.scope(filter).turns.iter().rev())
                 .filter(|turn| turn.detected().is_some_and(is_open_to_d1))
@@ -146,7 +170,7 @@ impl Server {
     fn read(self, reply: &str) -> Result<Answer, String> {
         let (said, confidence) = match self {
             Self::D1 => d1::read(reply).map(|answer| (answer.choice, Some(answer.confidence)))?,
-            Self::Chat => (chat::read(reply)?.text, None),
+            Self::Chat | Self::Gate => (chat::read(reply)?.text, None),
         };
         // Not every server holds its model to the schema, so the last label that it names counts.
         let mut words = said.rsplit(|character: char| !character.is_alphabetic());

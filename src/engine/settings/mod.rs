@@ -5,7 +5,8 @@ mod field;
 use serde::{Deserialize, Serialize};
 
 use crate::analyse::audit::defaults::{self as audit, list};
-use crate::classify::DetectorSettings;
+use crate::classify::{DetectorSettings, GateVerdict};
+use crate::stats::round_to;
 use field::Kind::{Address, Lines, Number, Share, Switch, Text, Whole};
 pub use field::{Field, Kind};
 
@@ -149,6 +150,14 @@ settings! {
     "Labelling" {
         test_sample_size: usize = 100, Whole(20, 5_000), "Turns in a random test sample";
     }
+    "Second opinion" {
+        gate_threshold: f64 = round_to(GateVerdict::DEFAULT_THRESHOLD.into(), 3), Share, "Score from which a prompt is promoted";
+        gate_cooldown: u32 = 2, Whole(0, 100), "Turns not promoted after a promotion that was not taken";
+        gate_band_low: f64 = 0.08, Share, "Conversations that should have a promotion: lowest share";
+        gate_band_high: f64 = 0.12, Share, "Conversations that should have a promotion: highest share";
+        gate_precision: f64 = 0.6, Share, "Precision that a recommended threshold must exceed";
+        gate_lift_clicks: usize = 10, COUNT, "Offers taken before the lift is shown";
+    }
     "Local model" {
         d1_address: String = "http://localhost:6975/ask".into(), Address, "d1: address";
         d1_enabled: bool = false, Switch, "d1: send it neutral turns, which it may turn into “asked for more”";
@@ -158,6 +167,14 @@ settings! {
         chat_model: String = String::new(), Text, "Chat model: name, which Ollama needs and llama.cpp does not";
         chat_enabled: bool = false, Switch, "Chat model: let me ask it";
         chat_timeout_seconds: u32 = 60, Whole(1, 3_600), "Chat model: seconds to wait for an answer";
+        gate_by_chat: bool = false, Switch, "Chat model: use it as the gate, in place of the bundled one";
+        panel_models: Vec<String> = Vec::new(), Lines, "Chat models for a panel: a name, and then an address if its server is another";
         local_max_calls: usize = 500, COUNT, "Most calls to a local model in one run";
+    }
+}
+
+impl Settings {
+    pub fn is_gate_local(&self) -> bool {
+        self.gate_by_chat && self.chat_enabled
     }
 }

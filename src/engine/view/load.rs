@@ -36,6 +36,7 @@ impl Query for LoadSample {
         workspace.clear();
         workspace.is_sample = true;
         workspace.invent_change();
+        workspace.invent_trial();
         for (path, bytes) in sample::files(workspace.now, &workspace.zone) {
             read_bytes(&path, &bytes).into_iter().for_each(|reading| workspace.add(reading));
         }

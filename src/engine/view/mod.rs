@@ -3,13 +3,16 @@
 //! Both cross a worker's boundary as postcard, so they hold no untagged enums, `flatten` or `Value`.
 
 pub mod audit;
+pub mod causes;
 pub mod changes;
 pub mod evaluate;
 pub mod export;
+pub mod gate;
 pub mod labels;
 pub mod load;
 pub mod local_model;
 pub mod overview;
+pub mod panel;
 pub mod rules;
 pub mod session;
 pub mod sessions;
@@ -18,6 +21,7 @@ pub mod sources;
 pub mod storage;
 pub mod team;
 pub mod tokens;
+pub mod trials;
 pub mod turns;
 pub mod words;
 pub mod workers;
@@ -89,6 +93,8 @@ queries! {
     audit::GetAudit,
     audit::ListAudited,
     audit::ListHits,
+    causes::ExportCauses,
+    causes::GetCauseCard,
     changes::Adopt,
     changes::CompareGroups,
     changes::FindAdopted,
@@ -102,6 +108,9 @@ queries! {
     evaluate::ListCases,
     evaluate::TryRules,
     export::GetExport,
+    gate::DealGateCards,
+    gate::GetGate,
+    gate::GetGateChecks,
     labels::Adapt,
     labels::DealCards,
     labels::EditLabels,
@@ -117,6 +126,13 @@ queries! {
     local_model::PlanCalls,
     local_model::RecordReply,
     overview::GetOverview,
+    panel::Enclose,
+    panel::ExportBriefs,
+    panel::GetBrief,
+    panel::PlanAnswer,
+    panel::ReadAnswer,
+    panel::ReadAnswers,
+    panel::ScoreDraft,
     rules::GetRules,
     session::GetSession,
     session::GetToolText,
@@ -137,6 +153,9 @@ queries! {
     team::ReadSummary,
     tokens::GetTokens,
     tokens::ListWorkerTokens,
+    trials::ExportTrial,
+    trials::GetTrial,
+    trials::ListCandidates,
     turns::ListTurns,
     words::GetText,
     words::GetWords,

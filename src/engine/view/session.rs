@@ -9,6 +9,7 @@ use crate::classify::{Reaction, Verdict};
 use crate::corpus::{Corpus, Mark, Session, Turn};
 use crate::event::{Action, Agent, Call, Event, EventKind, Form, Millis, NoiseReason, Place, Status};
 use crate::id::Id;
+use crate::second_opinion::Standing;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
 use crate::{mask, read, text};
@@ -55,6 +56,8 @@ pub struct TurnView {
     pub steps: Vec<Step>,
     /// The turn that this one's prompt corrects, by number.
     pub corrects: Option<u32>,
+    /// The gate promotes its prompt, and the person has not declined.
+    pub is_promoted: bool,
 }
 
 /// What happened after the prompt, in order.
@@ -118,6 +121,11 @@ impl Query for GetSession {
         let limit = self.page_size.max(1);
         let offset =
             turns.iter().position(|turn| Some(turn.id) == self.around).map_or(0, |at| at / limit * limit);
+        let standings = Standing::of_turns(&turns[..turns.len().min(offset + limit)], workspace);
+        let is_promoted = |turn: &Turn| {
+            standings[corpus.place_of(turn) - session.turns.start].is_promoted
+                && !workspace.labels().encounters_of(turn.id).any(|encounter| encounter.is_declined)
+        };
         Some(SessionView {
             sid: session.sid().to_owned(),
             name: full_name(corpus, session),
@@ -140,6 +148,7 @@ impl Query for GetSession {
                 prompt: shown(&corpus.prompt_as_shown(turn)),
                 steps: steps(workspace, session, turn),
                 corrects: corrected_by(corpus, turn).map(|earlier| earlier.number),
+                is_promoted: is_promoted(turn),
             }),
         })
     }
@@ -156,7 +165,7 @@ pub(super) fn full_name(corpus: &Corpus, session: &Session) -> String {
 }
 
 fn corrected_by<'a>(corpus: &'a Corpus, turn: &Turn) -> Option<&'a Turn> {
-    let earlier = corpus.turns_of(corpus.session_of(turn)).get((turn.number as usize).checked_sub(2)?)?;
+    let earlier = corpus.before(turn).last()?;
     let corrects =
         earlier.reaction?.reaction == Reaction::Correction && corpus.following(earlier)?.id == turn.id;
     corrects.then_some(earlier)

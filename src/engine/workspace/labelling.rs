@@ -21,10 +21,14 @@ impl Workspace {
     }
 
     pub(crate) fn change_labels<T>(&mut self, change: impl FnOnce(&mut Book) -> T) -> T {
-        let outcome =
-            change(if self.is_sample { &mut self.labelling.on_sample } else { &mut self.labelling.own });
+        let outcome = self.change_book(change);
         self.refresh_verdicts();
         outcome
+    }
+
+    /// For a change that moves no verdict.
+    pub(crate) fn change_book<T>(&mut self, change: impl FnOnce(&mut Book) -> T) -> T {
+        change(if self.is_sample { &mut self.labelling.on_sample } else { &mut self.labelling.own })
     }
 
     /// See [`Book::load`].
@@ -81,8 +85,8 @@ impl Workspace {
 
     /// One pass over the turns. Nothing is assembled or judged again.
     fn refresh_verdicts(&mut self) {
-        let Derived { corpus, cases, repeats, .. } = std::mem::take(&mut self.derived);
-        self.derived = Derived { cases, repeats, ..Derived::default() };
+        let Derived { corpus, cases, repeats, gate, .. } = std::mem::take(&mut self.derived);
+        self.derived = Derived { cases, repeats, gate, ..Derived::default() };
         if let Some(mut corpus) = corpus.into_inner() {
             self.overrule(&mut corpus);
             self.derived.corpus = corpus.into();

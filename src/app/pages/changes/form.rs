@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::client::{self, use_answer};
-use crate::components::{Control, Dialog, Field, Mood, Note};
+use crate::components::{Control, Dialog, bound_field, refusal_note};
 use crate::kept;
 use crate::route::{self, Route};
 
@@ -43,11 +43,7 @@ impl Form {
     fn fields(self, change: Change, choices: &Choices) -> AnyView {
         let field = |label: &str, help: &str, control, initial: String| {
             let value = RwSignal::new(initial);
-            (
-                value,
-                view! { <Field label help control value on_change=move |typed| value.set(typed) /> }
-                    .into_any(),
-            )
+            (value, bound_field(label, help, control, value))
         };
         let scope = |label: &str, mut all: Vec<(String, String)>, chosen: Option<&str>| {
             // Its scope may be something that is no longer loaded.
@@ -115,7 +111,7 @@ impl Form {
                 <div class="row">{day_field}{measure_field}</div>
                 <div class="row">{project_field}{agent_field}{model_field}</div>
                 {left_out_field}
-                {move || refusal.get().map(|cause: String| view! { <Note mood=Mood::Bad>{cause}</Note> })}
+                {refusal_note(refusal)}
                 <div class="row">
                     <button class="button primary">"Save"</button>
                     <button class="button danger push" type="button" hidden={id == Id::default()} on:click=move |_| self.remove(id)>

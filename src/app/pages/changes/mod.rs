@@ -4,6 +4,7 @@ mod adopt;
 mod form;
 mod groups;
 mod result;
+mod trials;
 mod verdict;
 
 use debrief::analyse::Test;
@@ -12,7 +13,7 @@ use debrief::view::changes::{ChangeList, ChangeRow, GetChange, ListChanges};
 use leptos::prelude::*;
 
 use crate::client::use_answer;
-use crate::components::{Behind, Column, Empty, Opens, PageHeader, Section, Table, answered};
+use crate::components::{Behind, Column, Empty, Opens, PageHeader, Section, Table, Tabs, answered};
 use crate::format;
 use crate::route::{self, Route};
 pub use adopt::AdoptButton;
@@ -28,6 +29,17 @@ const COLUMNS: [Column; 5] = [
 
 #[component]
 pub fn ChangesPage() -> impl IntoView {
+    let selected = Memo::new(|_| usize::from(route::detail().starts_with(trials::KEY)));
+    let page = move |tab| {
+        let names = vec!["Before and after".to_owned(), "Frozen trials".to_owned()];
+        let select = |tab: usize| route::go(&Route::Changes.href(["", trials::KEY][tab]));
+        let tabs = view! { <Tabs label="Method" tabs=names selected on_select=select /> }.into_any();
+        if tab == 0 { before_and_after(tabs) } else { trials::page(tabs) }
+    };
+    view! { <For each=move || [selected.get()] key=|&tab| tab children=page /> }
+}
+
+fn before_and_after(tabs: AnyView) -> AnyView {
     let shown = use_answer(|| GetChange(route::detail().parse().ok()));
     let list = use_answer(|| ListChanges);
     let form = Form::new();
@@ -48,11 +60,13 @@ pub fn ChangesPage() -> impl IntoView {
     let lede = move || current.get().map(|change| result::lede(&change));
     view! {
         <PageHeader title="Changes" actions=actions.into_any() lede=lede.into_any()>{answer}</PageHeader>
+        {tabs}
         {answered(shown, |shown| shown.as_ref().map_or_else(nothing_yet, |(change, found)| result::result(change, found)))}
         {move || list.get().map(|list| lists(&list, current, form))}
         <groups::Groups />
         {form.dialog()}
     }
+    .into_any()
 }
 
 fn nothing_yet() -> AnyView {

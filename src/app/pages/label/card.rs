@@ -9,7 +9,7 @@ use super::Desk;
 use super::choices::{self, CHOICES, reaction_chip};
 use super::deck::Deck;
 use super::guide::Guide;
-use crate::components::{Empty, Loading, MarkChip, Markdown, Mood, Note, options, shortcut};
+use crate::components::{Empty, Loading, MarkChip, Markdown, options, refusal_note, shortcut};
 use crate::intake::use_intake;
 use crate::{format, route};
 
@@ -50,7 +50,7 @@ fn table(queue: Queue, desk: Desk) -> AnyView {
     };
     let given = Signal::derive(move || deck.read(|card| card.label).flatten());
     view! {
-        {move || deck.refusal.get().map(|cause| view! { <Note mood=Mood::Bad>{cause}</Note> })}
+        {refusal_note(deck.refusal)}
         <div class="label-card" aria-live="polite" data-card=move || shown.get().map(|id| id.to_string())>
             <For each=move || [shown.get()] key=|&id| id children=face />
         </div>

@@ -1,9 +1,12 @@
 //! Label: one turn at a time, by keyboard. Its address is `label/QUEUE`.
 
 mod card;
+mod cause_form;
+mod causes;
 mod choices;
 mod deck;
 mod files;
+mod gate;
 mod guide;
 mod relabel;
 mod test;
@@ -43,6 +46,8 @@ const TABS: &[Tab] = &[
     Tab { key: "disagree", title: "Classifiers disagree", view: |desk| card::cards(Queue::Disagree, desk) },
     Tab { key: "test", title: "Test sample", view: test::test_sample },
     Tab { key: "settle", title: "Settle with a teammate", view: |desk| card::cards(Queue::Settle, desk) },
+    Tab { key: "causes", title: "Causes and rework", view: |_| causes::causes() },
+    Tab { key: "gate", title: "Second opinion", view: |_| gate::prompts() },
 ];
 
 #[component]

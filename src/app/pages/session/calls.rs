@@ -2,12 +2,12 @@
 
 use debrief::event::{Agent, Place, Status};
 use debrief::id::Id;
-use debrief::view::session::{CallView, GetToolText};
+use debrief::view::session::CallView;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::steps::summary;
-use crate::client::{self, Failure};
+use crate::client::Failure;
 use crate::components::{Fold, Loading, Mood, NotRecorded, Note};
 use crate::format::counted;
 use crate::intake::use_intake;
@@ -64,14 +64,7 @@ fn fault(call: &CallView) -> Option<&'static str> {
 fn full_text(agent: Agent, call: Id, (path, place): (String, Place)) -> AnyView {
     let intake = use_intake();
     let text = RwSignal::new(None);
-    let load = async move {
-        let record = intake.read_place(&path, place).await?;
-        let text = client::ask(GetToolText { agent, call, record }).await?;
-        text.ok_or_else(|| {
-            Failure(format!("{path} no longer has this call at line {}. Drop it again.", place.line))
-        })
-    };
-    spawn_local(async move { drop(text.try_set(Some(load.await))) });
+    spawn_local(async move { drop(text.try_set(Some(intake.tool_text(agent, call, &path, place).await))) });
     let shown = move || match text.get() {
         None => Loading().into_any(),
         Some(Ok(text)) if text.is_empty() => view! { <p class="muted">"No text"</p> }.into_any(),

@@ -9,6 +9,7 @@ use super::steps::{step, typed};
 use crate::components::{MarkChip, NoText};
 use crate::format::{self, counted};
 use crate::pages::label::Relabel;
+use crate::panel::Offer;
 
 pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
     let (id, name) = (turn.id, format!("Turn {}", turn.number));
@@ -34,6 +35,7 @@ pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
                 {turn.corrects.map(|number| view! { <p class="corrects">"Your correction of turn "{number}</p> })}
             </header>
             {if turn.has_text { view! { <div class="prompt">{typed(turn.prompt)}</div> }.into_any() } else { NoText().into_any() }}
+            {turn.has_text.then(|| view! { <Offer id is_active=turn.is_promoted /> })}
             {turn.steps.into_iter().map(|each| step(each, agent)).collect_view()}
         </article>
     }

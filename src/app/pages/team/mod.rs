@@ -10,7 +10,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::charts::{Bar, Bars, Tone, Unit};
 use crate::client;
-use crate::components::{Empty, ImportButton, LARGEST_IMPORT, Mood, Note, PageHeader, Section, files_of, import};
+use crate::components::{
+    Empty, ImportButton, LARGEST_IMPORT, Mood, Note, PageHeader, Section, files_of, import,
+};
 use crate::format::{count, counted};
 pub use share::ShareButton;
 

@@ -28,6 +28,7 @@ pub use audited::{Audited, Finding, background, ranked};
 pub use flag::{Flag, Gravity, Value};
 use phrases::Phrases;
 use steps::Steps;
+pub use steps::action_units;
 pub use tone::Signal;
 pub use usage::{Spent, Usage, WorkerUsage, by_day, by_model};
 

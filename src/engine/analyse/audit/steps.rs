@@ -3,10 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
-use super::shell::{file_name, resolve};
-use crate::corpus::{Session, SharedEvent};
+use super::shell::{Commands, file_name, resolve};
+use crate::corpus::{Session, SharedEvent, Turn};
 use crate::event::{Action, Call, EventKind, Form, Message, Outcome, Status};
 use crate::id::Id;
+use crate::settings::Settings;
 
 pub struct Steps<'a> {
     pub events: &'a [SharedEvent],
@@ -55,7 +56,9 @@ impl<'a> Steps<'a> {
             let call = event.call();
             let outcome = call.and_then(|call| outcomes.get(&call.id).copied());
             let mut deeds = match &event.kind {
-                EventKind::Call(call) => deeds_of(call, outcome, &session.cwd, rules),
+                EventKind::Call(call) => {
+                    deeds_of(call, outcome, &session.cwd, &rules.commands, rules.settings)
+                }
                 EventKind::Human(Message { form: Form::Shell, text }) => {
                     let mut deeds = rules.commands.deeds(text, &session.cwd);
                     deeds.retain(|deed| !matches!(deed, Deed::Read { .. }));
@@ -86,10 +89,33 @@ impl<'a> Steps<'a> {
     }
 }
 
-fn deeds_of(call: &Call, outcome: Option<&Outcome>, cwd: &str, rules: &Rules) -> Vec<Deed> {
+/// Pieces of reviewable work: each file changed, and each call that built, ran or delegated. Reading is none.
+pub fn action_units(turn: &Turn, session: &Session, settings: &Settings) -> u32 {
+    let events = session.events.get(turn.text.events.clone()).unwrap_or_default();
+    let (outcomes, commands) = (outcomes(events), Commands::new(settings));
+    let (mut files, mut attempts) = (FxHashSet::default(), 0);
+    for call in events.iter().filter_map(|event| event.call()) {
+        let deeds = deeds_of(call, outcomes.get(&call.id).copied(), &session.cwd, &commands, settings);
+        let is_attempt =
+            |deed: &Deed| matches!(deed, Deed::Change | Deed::Check | Deed::Delegate | Deed::Opaque(_));
+        attempts += u32::from(deeds.iter().any(is_attempt));
+        files.extend(
+            deeds.into_iter().filter_map(|deed| if let Deed::Edit(path) = deed { Some(path) } else { None }),
+        );
+    }
+    attempts + files.len() as u32
+}
+
+fn deeds_of(
+    call: &Call,
+    outcome: Option<&Outcome>,
+    cwd: &str,
+    commands: &Commands,
+    settings: &Settings,
+) -> Vec<Deed> {
     let is_check = || {
         let tool = call.tool.to_ascii_lowercase();
-        rules.settings.check_tools.iter().any(|part| tool.contains(&part.to_ascii_lowercase()))
+        settings.check_tools.iter().any(|part| tool.contains(&part.to_ascii_lowercase()))
     };
     let deeds = match &call.action {
         _ if outcome.is_some_and(|outcome| outcome.status == Status::Rejected) => vec![Deed::Other],
@@ -99,7 +125,7 @@ fn deeds_of(call: &Call, outcome: Option<&Outcome>, cwd: &str, rules: &Rules) ->
         Action::Edit { paths } if paths.is_empty() => vec![Deed::Opaque(Vec::new())],
         Action::Edit { paths } => paths.iter().map(|path| Deed::Edit(resolve(cwd, path))).collect(),
         Action::Shell { command } if command.is_empty() => vec![Deed::Opaque(Vec::new())],
-        Action::Shell { command } => rules.commands.deeds(command, cwd),
+        Action::Shell { command } => commands.deeds(command, cwd),
         Action::Worker { .. } => vec![Deed::Delegate],
         Action::Other if is_check() => vec![Deed::Check],
         Action::Plan { .. } | Action::Question { .. } | Action::Other => vec![Deed::Other],

@@ -75,8 +75,7 @@ fn scripted_sessions(hearts: &[Heart], sessions: &[Session], min_copies: usize) 
     let probed: FxHashSet<_> = probes().map(|(_, session, _)| session.project.as_str()).collect();
     let is_scripted = |session: &Session, text| {
         frames.contains(frame(text)) && is_idle(session)
-            || probed.contains(session.project.as_str())
-                && is_time_stamped(&session.cwd)
+            || probed.contains(session.project.as_str()) && is_time_stamped(&session.cwd)
     };
     opened().filter(|&(_, session, text)| is_scripted(session, text)).map(|(index, ..)| index).collect()
 }

@@ -10,7 +10,7 @@ use super::queue::Queue;
 use super::{Choice, Edit, Edited, LabelSet};
 use crate::classify::Reaction;
 use crate::id::Id;
-use crate::testing::{all_dates, load, transcript};
+use crate::testing::{all_dates, load, sessions_apart};
 use crate::view::Query;
 use crate::view::labels::{Card, DealCards, LoadLabels};
 use crate::workspace::Workspace;
@@ -19,10 +19,8 @@ use crate::workspace::Workspace;
 const SESSION: &str = "you add a cart\nsay Added.\nyou that's wrong\nsay Fixed.\n\
     you the totals belong on the left\nsay Moved.\nyou ship it\nsay Shipped.\nyou now the footer\nsay Done.";
 
-fn sessions(count: usize) -> Workspace {
-    let file = |n| (format!("shop/{n}.jsonl"), transcript(&format!("session-{n}"), SESSION));
-    let files: Vec<_> = (0..count).map(file).collect();
-    load(&files.iter().map(|(path, text)| (path.as_str(), text)).collect::<Vec<_>>())
+fn sessions(count: i64) -> Workspace {
+    load(&sessions_apart(count, SESSION))
 }
 
 /// A tab of the page, and the store as it has written it.

@@ -1,0 +1,84 @@
+//! Saving, importing and exporting attributions.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Attribution, Review};
+use crate::evaluate::{Book, Write};
+use crate::id::Id;
+use crate::json_rows::{self, Fields, needed};
+use crate::{export, text};
+
+const CAUSES: &str =
+    "tool_error, execution_error, intent_misunderstanding, intent_change or no_material_error";
+const NAME_CHARS: usize = 60;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    /// It also adjudicates any review that disputes the person's earlier account.
+    Save(Attribution),
+    Remove(Id),
+    /// A second reviewer's export. They are known by the file's name.
+    ImportReview {
+        name: String,
+        jsonl: String,
+    },
+}
+
+impl Edit {
+    /// The error is a sentence, and then nothing has changed.
+    pub(crate) fn apply(self, book: &mut Book) -> Result<Vec<Write>, String> {
+        match self {
+            Self::Save(attribution) => save(attribution, book),
+            Self::Remove(id) => Ok(Vec::from_iter(book.remove::<Attribution>(&id))),
+            Self::ImportReview { name, jsonl } => {
+                let rows = json_rows::read(&jsonl, |_, fields| read(&fields));
+                let rows = rows.map_err(|cause| format!("{name}{cause}. Nothing was imported."))?;
+                if rows.is_empty() {
+                    return Err(format!("{name} holds no causes."));
+                }
+                let reviewer = text::excerpt(name.split('.').next().unwrap_or_default(), NAME_CHARS);
+                let review = |attribution: Attribution| {
+                    let known = book.reviews.get(&(attribution.id, Id::of(&reviewer)));
+                    let settled_from =
+                        known.filter(|it| it.attribution == attribution).and_then(|it| it.settled_from);
+                    book.put(Review { reviewer: reviewer.clone(), attribution, settled_from })
+                };
+                Ok(rows.into_iter().map(review).collect())
+            }
+        }
+    }
+}
+
+fn save(attribution: Attribution, book: &mut Book) -> Result<Vec<Write>, String> {
+    attribution.check()?;
+    let others = book.attributions.values().filter(|other| other.id != attribution.id);
+    if others.flat_map(|other| &other.discarded).any(|turn| attribution.discarded.contains(turn)) {
+        return Err("One of those turns is already counted under another correction.".into());
+    }
+    let mut settled = Vec::new();
+    if let Some(before) = book.attributions.get(&attribution.id) {
+        let disputing = book.reviews_of(before.id).filter(|review| review.disputes(before));
+        settled.extend(disputing.map(|it| Review { settled_from: Some(before.primary), ..it.clone() }));
+    }
+    let mut writes: Vec<_> = settled.into_iter().map(|review| book.put(review)).collect();
+    writes.push(book.put(attribution));
+    Ok(writes)
+}
+
+fn read(fields: &Fields) -> Result<Attribution, String> {
+    let attribution = Attribution {
+        id: needed("id", fields.get("id", "a turn's id of 16 hex digits")?)?,
+        primary: needed("primary", fields.word("primary", CAUSES)?)?,
+        secondary: fields.get("secondary", &format!("a list of {CAUSES}"))?.unwrap_or_default(),
+        discarded: fields.get("discarded", "a list of turns' ids")?.unwrap_or_default(),
+        conditions: fields.get("conditions", "four of true or false")?.unwrap_or_default(),
+        minutes: fields.number("minutes", 0.0..=1e6)?.unwrap_or_default(),
+        units: fields.count("units")?.unwrap_or_default(),
+    };
+    attribution.check().map_err(|cause| format!("is not valid. {}", cause.trim_end_matches('.')))?;
+    Ok(attribution)
+}
+
+pub fn export(book: &Book) -> String {
+    export::json_lines(book.attributions.values())
+}

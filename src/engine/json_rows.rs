@@ -1,0 +1,96 @@
+//! Reads the JSON Lines that a person imports, with errors that name the line and the field.
+
+use std::ops::RangeInclusive;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::event::Millis;
+use crate::text;
+
+/// Gives `read` each line's number and fields. The error holds words that follow the file's name.
+pub fn read<T>(
+    jsonl: &str,
+    mut read: impl FnMut(usize, Fields) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    let lines = (1..).zip(jsonl.lines().map(|line| line.trim_start_matches('\u{feff}').trim()));
+    let row = |(line, record)| {
+        let row = Fields::parse(record).and_then(|fields| read(line, fields));
+        row.map_err(|cause| format!(", line {line}: {cause}"))
+    };
+    lines.filter(|(_, record)| !record.is_empty()).map(row).collect()
+}
+
+/// A field that is null is missing. An error holds words that follow the line's number.
+pub struct Fields(pub Map<String, Value>);
+
+impl Fields {
+    fn parse(record: &str) -> Result<Self, String> {
+        match serde_json::from_str(record) {
+            Ok(Value::Object(fields)) => Ok(Self(fields)),
+            Ok(_) => Err("is not a JSON object; the file needs one object on each line".into()),
+            Err(error) if error.is_eof() => Err("ends mid-record; each row needs one whole line".into()),
+            Err(error) => Err(format!("is not valid JSON at column {}", error.column())),
+        }
+    }
+
+    /// `wanted` says what the field should be.
+    pub fn get<T: DeserializeOwned>(&self, key: &str, wanted: &str) -> Result<Option<T>, String> {
+        let value = self.0.get(key).filter(|value| !value.is_null());
+        value.map(T::deserialize).transpose().map_err(|_| self.wrong(key, wanted))
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>, String> {
+        self.get(key, "text in quotes")
+    }
+
+    pub fn filled(&self, key: &str) -> Result<Option<String>, String> {
+        Ok(self.text(key)?.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
+    }
+
+    /// A variant of `T`, in any case.
+    pub fn word<T: DeserializeOwned>(&self, key: &str, wanted: &str) -> Result<Option<T>, String> {
+        let parse = |word: String| serde_json::from_value(word.to_lowercase().into());
+        let word = self.filled(key).map_err(|_| self.wrong(key, wanted))?;
+        word.map(parse).transpose().map_err(|_| self.wrong(key, wanted))
+    }
+
+    pub fn one_of(&self, key: &str, words: [&str; 3]) -> Result<Option<String>, String> {
+        let wanted = || format!("{}, {} or {}", words[0], words[1], words[2]);
+        match self.filled(key).map(|word| word.map(|word| word.to_lowercase())) {
+            Ok(word) if word.as_deref().is_none_or(|word| words.contains(&word)) => Ok(word),
+            _ => Err(self.wrong(key, &wanted())),
+        }
+    }
+
+    pub fn time(&self, key: &str) -> Result<Option<Millis>, String> {
+        let parse = |time: String| time.parse().map(jiff::Timestamp::as_millisecond);
+        let time = self.filled(key)?.map(parse).transpose();
+        time.map_err(|_| self.wrong(key, "a time such as 2026-03-10T09:00:00Z"))
+    }
+
+    pub fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, String> {
+        let wanted = format!("a number from {} to {}", range.start(), range.end());
+        match self.get(key, &wanted)? {
+            Some(number) if !range.contains(&number) => Err(self.wrong(key, &wanted)),
+            number => Ok(number),
+        }
+    }
+
+    /// A spreadsheet may have written it as `2.0`.
+    pub fn count(&self, key: &str) -> Result<Option<u32>, String> {
+        match self.number(key, 0.0..=1e6)? {
+            Some(number) if number.fract() != 0.0 => Err(self.wrong(key, "a whole number")),
+            number => Ok(number.map(|number| number as u32)),
+        }
+    }
+
+    pub fn wrong(&self, key: &str, wanted: &str) -> String {
+        format!("gives \"{key}\" as {}, not {wanted}", text::excerpt(&self.0[key].to_string(), 40))
+    }
+}
+
+/// A field that every row needs.
+pub fn needed<T>(key: &str, value: Option<T>) -> Result<T, String> {
+    value.ok_or_else(|| format!("has no \"{key}\""))
+}
