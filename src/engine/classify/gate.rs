@@ -75,7 +75,21 @@ pub(super) fn judge(model: &Model, latest: &str, features: &Features) -> Option<
 }
 
 fn skips(latest: &str, features: &Features) -> bool {
-    static MARKERS: LazyLock<cues::Cues> =
-        LazyLock::new(|| cues::named(&["what", "how", "is_it", "or", "advice", "best", "review", "gaps"]));
+    static MARKERS: LazyLock<cues::Cues> = LazyLock::new(|| {
+        cues::named(&[
+            "what",
+            "how",
+            "is_it",
+            "or",
+            "advice",
+            "best",
+            "weighs",
+            "asks_judgement",
+            "review",
+            "asks_review",
+            "gaps",
+            "asks_what_else",
+        ])
+    });
     latest.len() < SHORT_MESSAGE && !features.has_question && features.cues & *MARKERS == 0
 }

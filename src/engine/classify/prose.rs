@@ -121,7 +121,8 @@ fn is_code(word: &[u8]) -> bool {
 /// Whether the agent's answer closes by asking or offering something, so that a "no" may simply answer it.
 pub(super) fn closes_with_question(prev: &str) -> bool {
     const OFFERS: [&str; 5] = ["et me know if", "f you want", "f you'd like", "i quieres", "i querés"];
-    let last_line = prev.trim_end().rsplit('\n').next().unwrap_or("");
+    let prev = prev.trim_end();
+    let last_line = memchr::memrchr(b'\n', prev.as_bytes()).map_or(prev, |at| &prev[at + 1..]);
     let close = text::tail(last_line, 160);
-    close.contains(['?', '？']) || OFFERS.iter().any(|offer| close.contains(offer))
+    close.contains('?') || close.contains('？') || OFFERS.iter().any(|offer| close.contains(offer))
 }

@@ -3,6 +3,7 @@
 pub(super) mod cues;
 mod features;
 mod head;
+mod signals;
 mod tokens;
 
 use std::sync::LazyLock;

@@ -1,5 +1,7 @@
 //! Splits text into the model's tokens: folded words, single East Asian characters, and a few marks.
 
+use super::cues::{Cues, LEXICON};
+
 /// Stands for a path, an identifier or an address, so that the model learns none of them.
 const CODE: char = '§';
 const LONGEST_WORD: usize = 24;
@@ -13,9 +15,19 @@ pub(super) struct Tokens {
 
 #[derive(Clone, Copy)]
 pub(super) struct Token {
+    /// Where it starts in [`Tokens::chars`].
     pub start: usize,
-    pub end: usize,
+    pub length: usize,
+    pub first: char,
     pub hash: u32,
+    /// The cues whose phrases start here, once [`Tokens::find_cues`] has looked.
+    pub cues: Cues,
+}
+
+impl Token {
+    pub fn is_mark(&self) -> bool {
+        matches!(self.first, '.' | ',' | '?' | '!' | ':' | '¿')
+    }
 }
 
 impl Tokens {
@@ -34,6 +46,11 @@ impl Tokens {
         for (at, raw) in text.char_indices() {
             if raw.is_ascii_alphanumeric() {
                 self.chars.push(raw.to_ascii_lowercase());
+                continue;
+            }
+            if raw == ' ' {
+                self.end_word(start, std::mem::take(&mut is_code));
+                start = self.chars.len();
                 continue;
             }
             let after = &text.as_bytes()[at + raw.len_utf8()..];
@@ -63,17 +80,24 @@ impl Tokens {
 
     /// Ends a line of prose with a full stop, unless it has a mark of its own.
     pub fn end_line(&mut self) {
-        if self.list.last().is_some_and(|&last| !self.is_mark(last)) {
+        if self.list.last().is_some_and(|last| !last.is_mark()) {
             self.push_single('.');
         }
     }
 
-    pub fn first_char(&self, token: Token) -> char {
-        self.chars[token.start]
-    }
-
-    pub fn is_mark(&self, token: Token) -> bool {
-        matches!(self.first_char(token), '.' | ',' | '?' | '!' | ':' | '¿')
+    /// Marks the cues of the first `count` tokens, and returns those tokens.
+    pub fn find_cues(&mut self, count: usize) -> &[Token] {
+        let count = count.min(self.list.len());
+        let (lexicon, marked) = (&*LEXICON, &mut self.list[..count]);
+        let mut covered = 0;
+        for token in marked.iter_mut() {
+            let (cues, length) = lexicon.cues_starting(&self.chars[token.start..]);
+            // With no spaces to go by, a cue inside a longer one is only a part of a word.
+            if token.start + length > covered || !is_east_asian(token.first) {
+                (token.cues, covered) = (cues, covered.max(token.start + length));
+            }
+        }
+        marked
     }
 
     fn end_word(&mut self, start: usize, is_code: bool) {
@@ -92,7 +116,6 @@ impl Tokens {
 
     fn push_single(&mut self, raw: char) {
         let single = match raw {
-            ' ' => return,
             '.' | '。' | '…' | ';' | '；' => '.',
             ',' | '，' | '、' => ',',
             '?' | '？' => '?',
@@ -108,7 +131,13 @@ impl Tokens {
 
     fn close(&mut self, start: usize) {
         let hash = self.chars[start..].iter().fold(1, |hash, &c| mix(hash, c as u32));
-        self.list.push(Token { start, end: self.chars.len(), hash });
+        self.list.push(Token {
+            start,
+            length: self.chars.len() - start,
+            first: self.chars[start],
+            hash,
+            cues: 0,
+        });
         self.chars.push(' ');
     }
 }

@@ -17,8 +17,8 @@ use task::Task;
 
 /// A theme is shown from the lowest chance at which it was this precise on held-out rows. The promise is 0.6;
 /// the rest is room for chance.
-const THEME_PRECISION: f32 = 0.66;
-const THEME_MIN_ROWS: usize = 30;
+const THEME_PRECISION: f32 = 0.68;
+const THEME_MIN_ROWS: usize = 50;
 const NEVER: f32 = 2.0;
 
 pub struct Training {
@@ -41,6 +41,7 @@ pub fn train(rows: &[Row]) -> Result<Training, String> {
     if folds.len() < 2 {
         return Err("calibration needs real rows in at least two folds; give them a `fold` field".into());
     }
+    let rows = row::with_inherited_context(rows);
     let rows: Vec<_> = rows.iter().map(|row| (row, Features::of(&row.exchange()))).collect();
     let (mut whole, mut without) = train_models(&rows, &folds);
 
@@ -56,28 +57,11 @@ pub fn train(rows: &[Row]) -> Result<Training, String> {
 
 /// The model of all rows, and one without each fold.
 fn train_models(rows: &[(&Row, Features)], folds: &[u32]) -> (Model<'static>, Vec<Model<'static>>) {
-    let reaction = Task {
-        scope: Scope::Blind,
-        class_of: |row| Some(row.label as usize),
-        bits: 18,
-        cost: 0.5,
-        written_share: 0.7,
-        balance: 0.5,
-        contrast: 1.0,
-        step: 0.05,
-    };
-    let informed = Task { scope: Scope::Informed, ..reaction };
-    let theme = Task { class_of: theme_class, bits: 15, cost: 1.0, step: 0.1, ..reaction };
-    let gate = Task {
-        scope: Scope::Person,
-        class_of: |row| Some(row.gate as usize),
-        bits: 16,
-        cost: 0.5,
-        balance: 0.5,
-        contrast: 1.0,
-        ..reaction
-    };
-    let (blind, informed) = (reaction.train(rows, folds), informed.train(rows, folds));
+    let blind = Task { scope: Scope::Blind, class_of: |row| Some(row.label as usize), bits: 18, cost: 0.5 };
+    let informed = Task { scope: Scope::Informed, ..blind };
+    let theme = Task { scope: Scope::Blind, class_of: theme_class, bits: 15, cost: 1.0 };
+    let gate = Task { scope: Scope::Person, class_of: |row| Some(row.gate as usize), bits: 16, cost: 0.5 };
+    let (blind, informed) = (blind.train(rows, folds), informed.train(rows, folds));
     let (theme, gate) = (theme.train(rows, folds), gate.train(rows, folds));
     let model = |(((blind, informed), theme), gate)| Model {
         id: 0,

@@ -135,7 +135,7 @@ fn gates(real: &[&HeldOut], rewrites: &[&HeldOut]) -> String {
 fn adaptation(real: &[&HeldOut]) -> String {
     let mut owners: BTreeMap<_, Vec<&HeldOut>> = BTreeMap::new();
     for &held in real {
-        let Some(owner) = held.row.repo.as_deref().and_then(|repo| repo.split('/').next()) else { continue };
+        let Some(owner) = held.row.owner() else { continue };
         owners.entry((owner, held.row.fold)).or_default().push(held);
     }
     let mut table = header(&["Owner", "Rows", "Macro F1, bundled", "With 100 labels", "Draws kept"]);

@@ -1,11 +1,13 @@
 //! A labelled row of training data.
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::classify::{Exchange, Reaction, Theme};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Row {
+    pub id: Option<String>,
     pub text: String,
     pub label: Reaction,
     pub prev: Option<String>,
@@ -38,9 +40,26 @@ impl Row {
         self.fold.is_some() && self.rewrites.is_none()
     }
 
+    pub(super) fn owner(&self) -> Option<&str> {
+        self.repo.as_deref()?.split('/').next()
+    }
+
     pub fn exchange(&self) -> Exchange<'_> {
         let [prev, prev_user, next] =
             [&self.prev, &self.prev_user, &self.next].map(|text| text.as_deref().unwrap_or(""));
         Exchange { text: &self.text, prev, prev_user, next }
     }
+}
+
+/// The rows, with each rewrite that has no context of its own given its original's. Otherwise only English
+/// would teach what a "no" means after a question.
+pub(super) fn with_inherited_context(rows: &[Row]) -> Vec<Row> {
+    let originals: FxHashMap<_, _> = rows.iter().filter_map(|row| Some((row.id.as_ref()?, row))).collect();
+    let inherit = |row: &Row| match row.rewrites.as_ref().and_then(|id| originals.get(id)) {
+        Some(original) if row.prev.is_none() => {
+            Row { prev: original.prev.clone(), prev_user: original.prev_user.clone(), ..row.clone() }
+        }
+        _ => row.clone(),
+    };
+    rows.iter().map(inherit).collect()
 }

@@ -1,8 +1,23 @@
 //! Trains one classifier: once without each fold, to score and calibrate it, and once on every row.
 
+use rustc_hash::FxHashMap;
+
 use super::fit::{Calibration, Sample, fit};
 use super::row::Row;
 use crate::classify::model::{Features, Head, Scope, row_of};
+
+const PASSES: usize = 12;
+/// Weights are rounded to multiples of this. Most become zero, and compress away.
+const STEP: f32 = 0.05;
+/// The value of the feature that every row has.
+const BIAS: f32 = 0.5;
+/// Rows beyond an owner's first few teach less, since they repeat that person's habits.
+const FEW_ROWS: f32 = 50.0;
+const OWNER_DAMPING: f32 = 0.3;
+/// What a real row of a small owner costs, beside a model-written one.
+const REAL_COST: f32 = 1.5;
+/// Imagined rows that favour no class, added to each feature's counts.
+const SMOOTHING: f32 = 10.0;
 
 /// What a classifier learns, and how.
 pub(super) struct Task {
@@ -12,14 +27,6 @@ pub(super) struct Task {
     pub bits: u32,
     /// The inverse of the L2 penalty.
     pub cost: f32,
-    /// A model-written row's cost, as a share of a real one's.
-    pub written_share: f32,
-    /// How far rare classes are weighted up, from 0 (not at all) to 1 (until all weigh the same).
-    pub balance: f32,
-    /// How far features that tell the classes apart are freed from the penalty.
-    pub contrast: f32,
-    /// Weights are rounded to multiples of this. Most become zero, and compress away.
-    pub step: f32,
 }
 
 pub(super) struct Trained<const K: usize> {
@@ -59,40 +66,59 @@ impl Task {
 
     fn fit<const K: usize>(&self, rows: &[(&Row, &Features, usize)]) -> Head<'static, K> {
         let scales = self.feature_scales::<K>(rows);
-        let bias_row = scales.len();
-        let mut class_sizes = [0.0f32; K];
-        rows.iter().for_each(|&(.., class)| class_sizes[class] += 1.0);
-        let sample = |&(row, features, class): &(&Row, &Features, usize)| {
-            let scaled = features.each(self.scope).filter_map(|(id, value)| {
-                let row = row_of(id, self.bits);
-                (scales[row] > 0.0).then(|| (row as u32, value * scales[row]))
-            });
-            let rarity = (rows.len() as f32 / (K as f32 * class_sizes[class])).powf(self.balance);
-            let cost = self.cost * rarity * if row.rewrites.is_some() { self.written_share } else { 1.0 };
-            Sample {
-                features: scaled.chain([(bias_row as u32, 0.5)]).collect(),
-                class,
-                cost,
-                offset: [0.0; K],
+        // After the table come a second copy of it and two biases, which only model-written rows use. They soak up
+        // what is peculiar to those rows and are then thrown away (Daumé, 2007).
+        let table = scales.len() as u32;
+        let [bias_row, rewrite_row, example_row] = [0, 1, 2].map(|index| 2 * table + index);
+        let sample = |(&(row, features, class), cost): (&(&Row, &Features, usize), f32)| {
+            let known = features
+                .each(self.scope)
+                .map(|(id, value)| (row_of(id, self.bits), value))
+                .filter(|&(at, _)| scales[at] > 0.0);
+            let mut features: Vec<_> = known.map(|(at, value)| (at as u32, value * scales[at])).collect();
+            if row.rewrites.is_some() {
+                features.push((rewrite_row, 1.0));
+            } else if row.fold.is_none() {
+                let copies: Vec<_> = features.iter().map(|&(at, value)| (table + at, value)).collect();
+                features.extend(copies.into_iter().chain([(example_row, 1.0)]));
             }
+            features.push((bias_row, BIAS));
+            Sample { features, class, cost, offset: [0.0; K] }
         };
-        let samples: Vec<_> = rows.iter().map(sample).collect();
-        let weights = fit(&samples, bias_row + 1, 12);
+        let samples: Vec<_> = rows.iter().zip(self.costs::<K>(rows)).map(sample).collect();
+        let weights = fit(&samples, example_row as usize + 1, PASSES);
+
         let against_last =
-            |row: usize| weights[row].map(|weight| weight - weights[row][K - 1]).into_iter().take(K - 1);
-        let bytes = scales.iter().enumerate().flat_map(|(row, scale)| {
-            against_last(row).map(move |weight| (weight * scale / self.step).round() as i8 as u8)
-        });
+            |at: usize| weights[at].map(|weight| weight - weights[at][K - 1]).into_iter().take(K - 1);
+        let to_bytes = |(at, scale): (usize, f32)| {
+            against_last(at).map(move |weight| (weight * scale / STEP).round() as i8 as u8)
+        };
         Head {
             bits: self.bits,
-            step: self.step,
-            bias: against_last(bias_row).map(|weight| weight * 0.5).collect(),
-            weights: bytes.collect(),
+            step: STEP,
+            bias: against_last(bias_row as usize).map(|weight| weight * BIAS).collect(),
+            weights: scales.into_iter().enumerate().flat_map(to_bytes).collect(),
         }
     }
 
-    /// What each feature's value is multiplied by in training. Zero for a feature that only one row has,
-    /// so that the weights hold nothing of any single prompt.
+    /// How much each row counts: more in a rare class, less from a prolific owner.
+    fn costs<const K: usize>(&self, rows: &[(&Row, &Features, usize)]) -> Vec<f32> {
+        let mut class_sizes = [0.0f32; K];
+        let mut owner_sizes = FxHashMap::<_, f32>::default();
+        for &(row, _, class) in rows {
+            class_sizes[class] += 1.0;
+            *owner_sizes.entry(row.owner()).or_default() += 1.0;
+        }
+        let cost = |&(row, _, class): &(&Row, &Features, usize)| {
+            let rarity = (rows.len() as f32 / (K as f32 * class_sizes[class])).sqrt();
+            let damped = REAL_COST * (FEW_ROWS / owner_sizes[&row.owner()]).min(1.0).powf(OWNER_DAMPING);
+            self.cost * rarity * if row.is_real() { damped } else { 1.0 }
+        };
+        rows.iter().map(cost).collect()
+    }
+
+    /// What each feature's value is multiplied by in training: more if it is rare, and if it tells the classes
+    /// apart. Zero if only one row has it.
     fn feature_scales<const K: usize>(&self, rows: &[(&Row, &Features, usize)]) -> Vec<f32> {
         let mut counts = vec![[0.0f32; K]; 1 << self.bits];
         let mut totals = [1.0f32; K];
@@ -103,19 +129,20 @@ impl Task {
             }
         }
         let total: f32 = totals.iter().sum();
-        let (smooth, idf, mindf) = (10.0, 0.0f32, 2.0);
         let scale = |counts: &[f32; K]| {
             let count: f32 = counts.iter().sum();
-            if count < mindf {
+            if count < 2.0 {
                 return 0.0;
             }
-            // Naive Bayes log-count ratios (Wang and Manning, 2012), smoothed towards no preference.
-            let ratios = (0..K)
-                .map(|class| ((counts[class] * total / totals[class] + smooth) / (count + smooth)).ln());
+            // Naive Bayes log-count ratios (Wang and Manning, 2012).
+            let ratios = (0..K).map(|class| {
+                ((counts[class] * total / totals[class] + SMOOTHING) / (count + SMOOTHING)).ln()
+            });
             let (low, high) =
                 ratios.fold((0.0f32, 0.0f32), |(low, high), ratio| (low.min(ratio), high.max(ratio)));
-            (1.0 + self.contrast * (high - low)) / (1.0 + self.contrast * 0.7)
-                * ((1.0 + (rows.len() as f32 / count).ln().max(0.0)) / 5.0).powf(idf)
+            let rarity = 1.0 + (rows.len() as f32 / count).ln().max(0.0);
+            // The divisor brings a typical scale to 1.
+            (1.0 + high - low) * rarity / 8.5
         };
         counts.iter().map(scale).collect()
     }
