@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::model::{BUNDLED, Features, Model, Scope, Scores, pick, softmax};
+use super::model::{BUNDLED, Features, Model, Scope, Scores, softmax};
 use super::train::fit::{self, Sample};
 use super::{Exchange, Judge, Reaction, Verdict};
 
@@ -111,8 +111,8 @@ pub(super) fn adapt_model(model: &Model, examples: &[(Exchange, Reaction)]) -> A
             held_out[*index] = model.verdict(features, Scores { blind, informed }, Judge::AdaptedModel);
             let (label, bundled) = (examples[*index].1, samples[1].offset);
             let loss = |scores| -softmax(scores)[label as usize].max(1e-6).ln() / examples.len() as f32;
-            check.bundled_right += u32::from(pick(bundled) == label);
-            check.adapted_right += u32::from(pick(informed) == label);
+            check.bundled_right += u32::from(model.pick(bundled) == label);
+            check.adapted_right += u32::from(model.pick(informed) == label);
             check.bundled_loss += loss(bundled);
             check.adapted_loss += loss(informed);
         }

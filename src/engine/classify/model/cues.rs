@@ -11,9 +11,6 @@ pub(in crate::classify) const SOURCE: &str = include_str!("../../../../data/cues
 /// A set of cues, one bit each, in the file's order.
 pub(in crate::classify) type Cues = u128;
 
-/// The cues that matter in pasted output.
-pub(super) static TROUBLE: LazyLock<Cues> = LazyLock::new(|| named(&["error", "not", "broken"]));
-
 pub(super) static QUESTION: LazyLock<Cues> = LazyLock::new(|| named(&["question"]));
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::new);

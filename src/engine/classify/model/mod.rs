@@ -28,10 +28,6 @@ pub(super) const THEMES: [Theme; 8] = [
     Theme::Other,
 ];
 
-/// Added to the scores of [`Reaction::ALL`] before one is picked. The likeliest class alone would
-/// under-count the two rarer ones, and with them the pushback rate.
-const LEAN: [f32; 3] = [0.2, 0.3, 0.0];
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Model<'a> {
     /// A hash of the weights and the cues.
@@ -40,6 +36,9 @@ pub(super) struct Model<'a> {
     pub blind: Head<'a, 3>,
     #[serde(borrow)]
     pub informed: Head<'a, 3>,
+    /// Added to the scores of [`Reaction::ALL`] before one is picked. The likeliest class alone would
+    /// under-count the two rarer ones, and with them the pushback rate.
+    pub lean: [f32; 3],
     #[serde(borrow)]
     pub theme: Head<'a, 8>,
     /// The chance from which each of [`THEMES`] is shown. Over 1 for a theme that is too often wrong.
@@ -69,7 +68,7 @@ impl Model<'_> {
     }
 
     pub fn verdict(&self, features: &Features, scores: Scores, judge: Judge) -> Verdict {
-        let (reaction, blind) = (pick(scores.informed), pick(scores.blind));
+        let (reaction, blind) = (self.pick(scores.informed), self.pick(scores.blind));
         let theme = [reaction, blind].contains(&Reaction::Correction).then(|| {
             let chances = softmax(self.theme.scores(features, Scope::Blind));
             let best = largest(&chances);
@@ -79,8 +78,12 @@ impl Model<'_> {
             [reaction, blind].map(|judged| theme.filter(|_| judged == Reaction::Correction));
         Verdict { reaction, theme, blind, blind_theme, chances: Some(softmax(scores.informed)), judge }
     }
+
+    pub fn pick(&self, scores: [f32; 3]) -> Reaction {
+        pick(scores, self.lean)
+    }
 }
 
-pub(super) fn pick(scores: [f32; 3]) -> Reaction {
-    Reaction::ALL[largest(&[0, 1, 2].map(|class| scores[class] + LEAN[class]))]
+pub(super) fn pick(scores: [f32; 3], lean: [f32; 3]) -> Reaction {
+    Reaction::ALL[largest(&[0, 1, 2].map(|class| scores[class] + lean[class]))]
 }

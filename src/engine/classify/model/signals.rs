@@ -53,16 +53,9 @@ pub(super) fn message(features: &mut Builder, tokens: &mut Tokens, text: &str) -
     features.close_spread(0.6);
     words(features, &pasted.list);
     features.close_spread(0.5);
-    edges(features, list);
-    features.close(0.25);
-    clause_openings(features, list);
-    features.close_spread(0.4);
     words_by_mood(features, list);
     features.close_spread(0.5);
     cue_pairs(features, list);
-    features.close_spread(0.6);
-    add_cues(features, asks, message.cues);
-    add_cues(features, 2 + asks, message.opening_cues);
     features.close_spread(0.6);
 
     let ending = list.last().filter(|last| last.is_mark()).map_or(' ', |last| last.first);
@@ -76,8 +69,6 @@ pub(super) fn message(features: &mut Builder, tokens: &mut Tokens, text: &str) -
         u32::from(list.windows(2).any(|pair| pair.iter().all(|token| matches!(token.first, '?' | '!')))),
     ]);
     features.add([6, u32::from(text.contains("[Image") || text.contains("creenshot"))]);
-    features.close(0.2);
-    add_cues(features, 0, cues_in(pasted.find_cues(ALL)) & *cues::TROUBLE);
     features.close(0.2);
     message
 }
@@ -176,29 +167,16 @@ fn stems(features: &mut Builder, tokens: &Tokens) {
     }
 }
 
-fn edges(features: &mut Builder, list: &[Token]) {
-    prefixes(features, 1, list.iter().take(3));
-    prefixes(features, 2, list.iter().rev().take(2));
-}
-
-/// How each clause begins, and whether it asks.
-fn clause_openings(features: &mut Builder, list: &[Token]) {
-    for (clause, asks) in stretches(list, |mark| matches!(mark, '.' | '?' | '!' | ',')) {
-        prefixes(features, 1 + asks, clause.iter().take(3));
-        add_cues(features, asks, clause[0].cues);
-    }
-}
-
 /// A word means one thing in a question and another in a statement.
 fn words_by_mood(features: &mut Builder, list: &[Token]) {
-    for (sentence, asks) in stretches(list, ends_sentence) {
+    for (sentence, asks) in sentences(list) {
         sentence.iter().for_each(|token| features.add([asks, token.hash]));
     }
 }
 
 /// Which cues share a sentence: a sketch of it that reads alike in every language.
 fn cue_pairs(features: &mut Builder, list: &[Token]) {
-    for (sentence, asks) in stretches(list, ends_sentence) {
+    for (sentence, asks) in sentences(list) {
         let present = cues_in(sentence);
         add_cues(features, asks, present);
         for cue in cues::each(present) {
@@ -207,26 +185,14 @@ fn cue_pairs(features: &mut Builder, list: &[Token]) {
     }
 }
 
-/// The runs of tokens up to each closing mark, with 1 for a question and 0 otherwise.
-fn stretches(list: &[Token], closes: fn(char) -> bool) -> impl Iterator<Item = (&[Token], u32)> {
-    list.split_inclusive(move |token| closes(token.first)).map(|run| (run, u32::from(is_question(run))))
+/// Each sentence, with 1 for a question and 0 otherwise.
+fn sentences(list: &[Token]) -> impl Iterator<Item = (&[Token], u32)> {
+    list.split_inclusive(|token| matches!(token.first, '.' | '?' | '!'))
+        .map(|run| (run, u32::from(is_question(run))))
 }
 
 fn is_question(list: &[Token]) -> bool {
     cues_in(list) & *cues::QUESTION != 0 || list.iter().any(|token| matches!(token.first, '?' | '¿'))
-}
-
-fn ends_sentence(mark: char) -> bool {
-    matches!(mark, '.' | '?' | '!')
-}
-
-/// The first token, the first two, and so on.
-fn prefixes<'a>(features: &mut Builder, kind: u32, list: impl Iterator<Item = &'a Token>) {
-    let mut prefix = kind;
-    for token in list {
-        prefix = mix(prefix, token.hash);
-        features.add([prefix]);
-    }
 }
 
 fn add_cues(features: &mut Builder, kind: u32, cues: Cues) {

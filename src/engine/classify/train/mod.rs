@@ -20,6 +20,7 @@ use task::Task;
 const THEME_PRECISION: f32 = 0.68;
 const THEME_MIN_ROWS: usize = 50;
 const NEVER: f32 = 2.0;
+const LEAN_STEPS: usize = 40;
 
 pub struct Training {
     /// The contents of `data/model.bin`.
@@ -45,6 +46,11 @@ pub fn train(rows: &[Row]) -> Result<Training, String> {
     let rows: Vec<_> = rows.iter().map(|row| (row, Features::of(&row.exchange()))).collect();
     let (mut whole, mut without) = train_models(&rows, &folds);
 
+    let scored = real_scores(&held_out(&rows, &folds, &without));
+    whole.lean = lean(scored.iter());
+    for (model, &fold) in without.iter_mut().zip(&folds) {
+        model.lean = lean(scored.iter().filter(|row| row.fold != Some(fold)));
+    }
     let guesses = theme_guesses(&held_out(&rows, &folds, &without));
     whole.theme_floors = theme_floors(guesses.iter());
     for (model, &fold) in without.iter_mut().zip(&folds) {
@@ -52,7 +58,10 @@ pub fn train(rows: &[Row]) -> Result<Training, String> {
     }
     let encode = |model: &Model| postcard::to_stdvec(model).map_err(|error| error.to_string());
     whole.id = xxh3_64(&encode(&whole)?) ^ xxh3_64(cues::SOURCE.as_bytes());
-    Ok(Training { weights: encode(&whole)?, report: report::write(&held_out(&rows, &folds, &without)) })
+    Ok(Training {
+        weights: encode(&whole)?,
+        report: report::write(&held_out(&rows, &folds, &without), &guesses),
+    })
 }
 
 /// The model of all rows, and one without each fold.
@@ -67,6 +76,7 @@ fn train_models(rows: &[(&Row, Features)], folds: &[u32]) -> (Model<'static>, Ve
         id: 0,
         blind,
         informed,
+        lean: [0.0; 3],
         theme,
         theme_floors: [NEVER; 8],
         gate,
@@ -93,6 +103,36 @@ fn held_out<'a>(
     rows.iter().filter_map(pair).collect()
 }
 
+/// A real row, as scored by the model that was trained without it.
+struct Scored {
+    fold: Option<u32>,
+    label: Reaction,
+    scores: [f32; 3],
+}
+
+fn real_scores(held_out: &[HeldOut]) -> Vec<Scored> {
+    let score = |&HeldOut { row, features, model }: &HeldOut| Scored {
+        fold: row.fold,
+        label: row.label,
+        scores: model.scores(features).informed,
+    };
+    held_out.iter().filter(|held| held.row.is_real()).map(score).collect()
+}
+
+/// The lean at which each reaction is picked about as often as it is labelled, so that rates come out unbiased.
+fn lean<'a>(scored: impl Iterator<Item = &'a Scored> + Clone) -> [f32; 3] {
+    let mut lean = [0.0; 3];
+    for _ in 0..LEAN_STEPS {
+        let (mut labelled, mut picked) = ([1.0f32; 3], [1.0f32; 3]);
+        for row in scored.clone() {
+            labelled[row.label as usize] += 1.0;
+            picked[pick(row.scores, lean) as usize] += 1.0;
+        }
+        (0..3).for_each(|class| lean[class] += 0.5 * (labelled[class] / picked[class]).ln());
+    }
+    lean
+}
+
 struct ThemeGuess {
     fold: Option<u32>,
     theme: usize,
@@ -105,7 +145,7 @@ fn theme_guesses(held_out: &[HeldOut]) -> Vec<ThemeGuess> {
     let guess = |&HeldOut { row, features, model }: &HeldOut| {
         let chances = softmax(model.theme.scores(features, Scope::Blind));
         let theme = largest(&chances);
-        let is_shown = row.is_real() && pick(model.scores(features).informed) == Reaction::Correction;
+        let is_shown = row.is_real() && model.pick(model.scores(features).informed) == Reaction::Correction;
         is_shown.then(|| ThemeGuess {
             fold: row.fold,
             theme,

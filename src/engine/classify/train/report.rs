@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::HeldOut;
 use super::row::{GateLabel, Row};
+use super::{HeldOut, ThemeGuess};
 use crate::classify::adapt::adapt_model;
-use crate::classify::model::{THEMES, pick};
+use crate::classify::model::THEMES;
 use crate::classify::{Detector, GateVerdict, Judge, Reaction, Theme, Verdict, gate};
 
 const LABELS_TO_ADAPT_ON: usize = 100;
 const ADAPTATION_DRAWS: u64 = 5;
 
-pub(super) fn write(held_out: &[HeldOut]) -> String {
+pub(super) fn write(held_out: &[HeldOut], guesses: &[ThemeGuess]) -> String {
     let (real, rewrites): (Vec<_>, Vec<_>) = held_out.iter().partition(|held| held.row.is_real());
     [
         reactions(&real, &rewrites),
         calibration(&real),
-        themes(&real),
+        themes(&real, guesses),
         gates(&real, &rewrites),
         adaptation(&real),
     ]
@@ -82,20 +82,22 @@ fn calibration(real: &[&HeldOut]) -> String {
     table
 }
 
-fn themes(real: &[&HeldOut]) -> String {
+fn themes(real: &[&HeldOut], guesses: &[ThemeGuess]) -> String {
     let pairs: Vec<_> = real.iter().map(|held| (held.row.theme, held.verdict().theme)).collect();
-    let mut table = header(&["Theme", "Shown", "Precision", "Recall"]);
-    for theme in THEMES.into_iter().filter(|&theme| theme != Theme::Other) {
+    let mut table =
+        header(&["Theme", "Likeliest", "Precision if always shown", "Shown", "Precision", "Recall"]);
+    for (index, theme) in THEMES.into_iter().enumerate().filter(|&(_, theme)| theme != Theme::Other) {
+        let guessed = || guesses.iter().filter(|guess| guess.theme == index);
+        let likeliest = guessed().count();
+        let unchecked = share(guessed().filter(|guess| guess.right).count(), likeliest);
         let labelled = pairs.iter().filter(|(label, _)| *label == Some(theme)).count();
         let shown = pairs.iter().filter(|(_, shown)| *shown == Some(theme)).count();
         let right = pairs.iter().filter(|&&pair| pair == (Some(theme), Some(theme))).count();
-        if shown > 0 {
-            table += &format!(
-                "| {theme:?} | {shown} | {:.2} | {:.2} |\n",
-                share(right, shown),
-                share(right, labelled)
-            );
-        }
+        table += &format!(
+            "| {theme:?} | {likeliest} | {unchecked:.2} | {shown} | {:.2} | {:.2} |\n",
+            share(right, shown),
+            share(right, labelled)
+        );
     }
     table
 }
@@ -153,8 +155,8 @@ fn adaptation(real: &[&HeldOut]) -> String {
                 let bundled = model.scores(features);
                 let adapted =
                     adaptation.as_ref().map_or(bundled, |adaptation| adaptation.apply(features, bundled));
-                before.push((row.label, pick(bundled.informed)));
-                after.push((row.label, pick(adapted.informed)));
+                before.push((row.label, model.pick(bundled.informed)));
+                after.push((row.label, model.pick(adapted.informed)));
             }
         }
         let [before, after] = [before, after].map(|pairs| Counts::of(pairs).macro_f1());

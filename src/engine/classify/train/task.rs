@@ -66,19 +66,17 @@ impl Task {
 
     fn fit<const K: usize>(&self, rows: &[(&Row, &Features, usize)]) -> Head<'static, K> {
         let scales = self.feature_scales::<K>(rows);
-        // After the table come a second copy of it and two biases, which only model-written rows use. They soak up
-        // what is peculiar to those rows and are then thrown away (Daumé, 2007).
+        // After the table come a second copy of it and a second bias, which only invented examples use. They soak
+        // up what is peculiar to those rows and are then thrown away (Daumé, 2007).
         let table = scales.len() as u32;
-        let [bias_row, rewrite_row, example_row] = [0, 1, 2].map(|index| 2 * table + index);
+        let [bias_row, example_row] = [2 * table, 2 * table + 1];
         let sample = |(&(row, features, class), cost): (&(&Row, &Features, usize), f32)| {
             let known = features
                 .each(self.scope)
                 .map(|(id, value)| (row_of(id, self.bits), value))
                 .filter(|&(at, _)| scales[at] > 0.0);
             let mut features: Vec<_> = known.map(|(at, value)| (at as u32, value * scales[at])).collect();
-            if row.rewrites.is_some() {
-                features.push((rewrite_row, 1.0));
-            } else if row.fold.is_none() {
+            if row.fold.is_none() {
                 let copies: Vec<_> = features.iter().map(|&(at, value)| (table + at, value)).collect();
                 features.extend(copies.into_iter().chain([(example_row, 1.0)]));
             }
@@ -110,7 +108,7 @@ impl Task {
             *owner_sizes.entry(row.owner()).or_default() += 1.0;
         }
         let cost = |&(row, _, class): &(&Row, &Features, usize)| {
-            let rarity = (rows.len() as f32 / (K as f32 * class_sizes[class])).sqrt();
+            let rarity = rows.len() as f32 / (K as f32 * class_sizes[class]);
             let damped = REAL_COST * (FEW_ROWS / owner_sizes[&row.owner()]).min(1.0).powf(OWNER_DAMPING);
             self.cost * rarity * if row.is_real() { damped } else { 1.0 }
         };
