@@ -36,7 +36,7 @@ pub struct GateVerdict {
 
 impl GateVerdict {
     /// The score from which a prompt is promoted, unless the person sets another.
-    pub const DEFAULT_THRESHOLD: f32 = 0.6;
+    pub const DEFAULT_THRESHOLD: f32 = 0.65;
 }
 
 impl GateInput {

@@ -66,10 +66,23 @@ pub fn train(rows: &[Row]) -> Result<Training, String> {
 
 /// The model of all rows, and one without each fold.
 fn train_models(rows: &[(&Row, Features)], folds: &[u32]) -> (Model<'static>, Vec<Model<'static>>) {
-    let blind = Task { scope: Scope::Blind, class_of: |row| Some(row.label as usize), bits: 18, cost: 0.5 };
+    let blind = Task {
+        scope: Scope::Blind,
+        class_of: |row| Some(row.label as usize),
+        bits: 18,
+        cost: 0.5,
+        distrust: 1.0,
+    };
     let informed = Task { scope: Scope::Informed, ..blind };
-    let theme = Task { scope: Scope::Blind, class_of: theme_class, bits: 15, cost: 1.0 };
-    let gate = Task { scope: Scope::Person, class_of: |row| Some(row.gate as usize), bits: 16, cost: 0.5 };
+    let theme = Task { class_of: theme_class, bits: 15, cost: 1.0, ..blind };
+    // Real rows are all follow-ups, so only the examples teach the gate what an opening prompt looks like.
+    let gate = Task {
+        scope: Scope::Person,
+        class_of: |row| Some(row.gate as usize),
+        bits: 16,
+        cost: 0.5,
+        distrust: 0.0,
+    };
     let (blind, informed) = (blind.train(rows, folds), informed.train(rows, folds));
     let (theme, gate) = (theme.train(rows, folds), gate.train(rows, folds));
     let model = |(((blind, informed), theme), gate)| Model {

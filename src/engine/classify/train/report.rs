@@ -10,6 +10,8 @@ use crate::classify::{Detector, GateVerdict, Judge, Reaction, Theme, Verdict, ga
 
 const LABELS_TO_ADAPT_ON: usize = 100;
 const ADAPTATION_DRAWS: u64 = 5;
+/// The gate should be as precise as it can while promoting 1% of prompts. The rest is room for chance.
+const PROMOTED_SHARE: f32 = 0.0125;
 
 pub(super) fn write(held_out: &[HeldOut], guesses: &[ThemeGuess]) -> String {
     let (real, rewrites): (Vec<_>, Vec<_>) = held_out.iter().partition(|held| held.row.is_real());
@@ -26,6 +28,10 @@ pub(super) fn write(held_out: &[HeldOut], guesses: &[ThemeGuess]) -> String {
 impl HeldOut<'_> {
     fn verdict(&self) -> Verdict {
         self.model.verdict(self.features, self.model.scores(self.features), Judge::Model)
+    }
+
+    fn gate(&self) -> Option<GateVerdict> {
+        gate::judge(self.model, &self.row.text, self.features)
     }
 }
 
@@ -112,13 +118,11 @@ fn gates(real: &[&HeldOut], rewrites: &[&HeldOut]) -> String {
         "With the right class",
         "Recall",
     ]);
-    let default = GateVerdict::DEFAULT_THRESHOLD;
-    let lines = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7].map(|threshold| ("Real", real, threshold));
-    for (name, rows, threshold) in lines.into_iter().chain([("Rewrites", rewrites, default)]) {
-        let judged = rows.iter().filter_map(|held| {
-            Some((held.row.gate, gate::judge(held.model, &held.row.text, held.features)?))
-        });
-        let promoted: Vec<_> = judged.filter(|(_, verdict)| verdict.score >= threshold).collect();
+    let mut line = |name: &str, rows: &[&HeldOut], title: &str, threshold: &dyn Fn(&Row) -> f32| {
+        let promoted = |held: &&HeldOut| {
+            Some((held.row.gate, held.gate().filter(|verdict| verdict.score >= threshold(held.row))?))
+        };
+        let promoted: Vec<_> = rows.iter().filter_map(promoted).collect();
         let wanted = rows.iter().filter(|held| held.row.gate != GateLabel::None).count();
         let right = promoted.iter().filter(|(label, _)| *label != GateLabel::None).count();
         let exact =
@@ -127,10 +131,29 @@ fn gates(real: &[&HeldOut], rewrites: &[&HeldOut]) -> String {
         let (rate, precision) = (100.0 * share(count, rows.len()), share(right, count));
         let (exact, recall) = (share(exact, count), share(right, wanted));
         table += &format!(
-            "| {name} | {threshold} | {count} | {rate:.1}% | {precision:.2} | {exact:.2} | {recall:.2} |\n"
+            "| {name} | {title} | {count} | {rate:.1}% | {precision:.2} | {exact:.2} | {recall:.2} |\n"
         );
+    };
+    let default = GateVerdict::DEFAULT_THRESHOLD;
+    for threshold in [0.2, 0.4, 0.5, default, 0.8] {
+        line("Real", real, &threshold.to_string(), &|_| threshold);
     }
+    let thresholds = thresholds_by_fold(real);
+    line("Real", real, "set on other folds", &|row| thresholds[&row.fold]);
+    line("Rewrites", rewrites, &default.to_string(), &|_| default);
     table
+}
+
+/// For each fold, the score that [`PROMOTED_SHARE`] of the other folds' prompts reach.
+fn thresholds_by_fold(real: &[&HeldOut]) -> BTreeMap<Option<u32>, f32> {
+    let mut scores: Vec<_> =
+        real.iter().map(|held| (held.row.fold, held.gate().map_or(0.0, |verdict| verdict.score))).collect();
+    scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let threshold = |fold| {
+        let others: Vec<_> = scores.iter().filter(|(other, _)| *other != fold).collect();
+        (fold, others[(others.len() as f32 * PROMOTED_SHARE) as usize].1)
+    };
+    real.iter().map(|held| held.row.fold).collect::<BTreeSet<_>>().into_iter().map(threshold).collect()
 }
 
 /// Adapts on random labels of each large owner, and scores that owner's other rows.

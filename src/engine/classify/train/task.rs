@@ -27,6 +27,8 @@ pub(super) struct Task {
     pub bits: u32,
     /// The inverse of the L2 penalty.
     pub cost: f32,
+    /// How far invented examples are kept from the real rows' weights, from 0 to 1.
+    pub distrust: f32,
 }
 
 pub(super) struct Trained<const K: usize> {
@@ -77,7 +79,8 @@ impl Task {
                 .filter(|&(at, _)| scales[at] > 0.0);
             let mut features: Vec<_> = known.map(|(at, value)| (at as u32, value * scales[at])).collect();
             if row.fold.is_none() {
-                let copies: Vec<_> = features.iter().map(|&(at, value)| (table + at, value)).collect();
+                let copies: Vec<_> =
+                    features.iter().map(|&(at, value)| (table + at, value * self.distrust)).collect();
                 features.extend(copies.into_iter().chain([(example_row, 1.0)]));
             }
             features.push((bias_row, BIAS));
