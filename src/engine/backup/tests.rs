@@ -81,6 +81,27 @@ fn a_backup_of_the_first_version_still_opens() {
     assert_eq!((pushback.hits, pushback.of, workspace.corpus().workers.len()), (3, 3, 1));
     assert_eq!(workspace.shown_changes()[0].measure.describe(), "Long replies (over 150 words)");
     assert_eq!(GetHistory.answer(&mut workspace).deletions.len(), 1);
+    assert_eq!(workspace.load_labels(&browser.entries()), [""; 0]);
+    for kind in super::KINDS {
+        assert!(browser.0.keys().any(|key| crate::stored::kind_of(key) == kind.name), "no {}", kind.noun);
+    }
+}
+
+#[test]
+fn a_deleted_session_takes_every_judgement_of_its_turns_with_it() {
+    let mut browser = Browser::default();
+    restore(&mut browser, include_str!("../../../tests/fixtures/stored/backup-v1.json")).unwrap();
+    let mut workspace = browser.visit(&[]);
+    let (session, turn) = (workspace.corpus().sessions[0].key, workspace.corpus().turns[0].id);
+    let mentions = |browser: &Browser| {
+        let is_about =
+            |entry: &String| entry.contains(&turn.to_string()) || entry.contains(&session.to_string());
+        let kept = browser.0.iter().filter(|(key, _)| !key.starts_with("deleted/"));
+        kept.map(|entry| format!("{entry:?}")).filter(is_about).count()
+    };
+    assert_eq!(mentions(&browser), 11);
+    delete(&mut browser, &mut workspace, Target::Session(session));
+    assert_eq!(mentions(&browser), 0);
 }
 
 #[test]

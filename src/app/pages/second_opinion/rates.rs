@@ -27,7 +27,7 @@ pub fn figures(gate: &GateView) -> AnyView {
         view! { <Figure label=name value=count(turns.len()) note tone behind=behind(name, turns.clone()) /> }
     });
     let unchecked =
-        (gate.unchecked > 0).then(|| format!("; {} unchecked", count(gate.unchecked))).unwrap_or_default();
+        if gate.unchecked > 0 { format!("; {} unchecked", count(gate.unchecked)) } else { String::new() };
     let scored = gate.scores.concat();
     view! {
         <div class="figures">

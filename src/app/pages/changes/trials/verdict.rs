@@ -82,8 +82,8 @@ fn metrics(label: &str, metrics: Vec<Measured>) -> AnyView {
         let cells = it.cells().map(IntoAny::into_any);
         [name].into_iter().chain(cells).chain([view! { <Chip mood>{status}</Chip> }.into_any()]).collect()
     };
-    view! { <Table label columns=&METRICS rows=move || metrics.iter().map(row).collect::<Vec<_>>() /> }
-        .into_any()
+    let rows = move || metrics.iter().map(row).collect::<Vec<_>>();
+    view! { <Table label columns=&METRICS rows /> }.into_any()
 }
 
 fn privacy(Trial { id, plan, .. }: &Trial) -> Option<AnyView> {
