@@ -19,14 +19,21 @@ async function walk(page: Page, visit: (name: string) => Promise<void>): Promise
     await expect(link).toHaveAttribute("aria-current", "page");
     await stop(await link.innerText());
   }
-  await page.evaluate(() => (location.hash = "#/settings/rules?days=all"));
-  await stop("Phrase rules");
+  for (const tab of ["settings/rules", "label/causes", "label/gate", "changes/trials"]) {
+    await page.evaluate((hash) => (location.hash = hash), `#/${tab}?days=all`);
+    await stop(tab);
+  }
+  await page.getByRole("button", { name: "Edit the plan" }).click();
+  await stop("A trial's plan");
+  await page.keyboard.press("Escape");
   await rail.getByRole("link", { name: "Overview" }).click();
   await page.locator(".answer button").first().click();
   await stop("Turns drawer");
   await page.locator(".turn-row").first().click();
   await page.locator(".turn summary").first().click();
   await stop("Reader");
+  await page.getByRole("button", { name: "Take this to a panel" }).first().click();
+  await stop("Panel");
 }
 
 for (const colorScheme of ["light", "dark"] as const) {

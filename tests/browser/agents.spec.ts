@@ -42,10 +42,7 @@ for (const [name, expected] of [
     const plain = folder({ "a.jsonl": readFileSync(`${AGENTS}/gemini-cli.jsonl`) });
     await app.drop(name.includes("plain") ? plain : ZIP);
     await page.getByRole("link", { name: "tidy the cart" }).first().click();
-    await page
-      .locator("summary", { hasText: "npm test" })
-      .first()
-      .click();
+    await page.locator("summary", { hasText: "npm test" }).first().click();
     await expect(page.locator(".turn").first()).toContainText(expected);
   });
 }
