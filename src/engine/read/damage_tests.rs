@@ -54,9 +54,9 @@ fn other_spellings_read_like_the_clean_file() {
 
 #[test]
 fn odd_characters_keep_their_record() {
-    let mut file = clean().replace("thanks", "a\u{2028}b\\ud83d c\0d @").into_bytes();
+    let mut file = clean().replace("thanks", "a\u{2028}\u{2029}b\\ud83d c\0d @").into_bytes();
     file.iter_mut().filter(|byte| **byte == b'@').for_each(|byte| *byte = 0xFF);
-    assert_eq!(prompts(&load(&[(PATH, file)]))[1], "a\u{2028}b\u{fffd} c\0d \u{fffd}");
+    assert_eq!(prompts(&load(&[(PATH, file)]))[1], "a\u{2028}\u{2029}b\u{fffd} c\0d \u{fffd}");
 }
 
 #[test]
@@ -93,6 +93,19 @@ fn a_prompt_is_found_behind_a_huge_image() {
         format!(r#"[{{"type":"image","source":{{"data":"{image}"}}}},{{"type":"text","text":"like this"}}]"#);
     let file = format!(r#"{{"type":"user","message":{{"content":{content}}}}}"#);
     assert_eq!(prompts(&load(&[(PATH, file)])), ["like this"]);
+}
+
+#[test]
+fn a_file_of_600_megabytes_is_read_to_its_last_prompt() {
+    let mut reader = FileReader::new(PATH);
+    reader.feed(transcript("one", "you first").as_bytes());
+    let filler = format!("{{\"type\":\"progress\",\"output\":\"{}\"}}\n", "x".repeat(1_000_000));
+    (0..600).for_each(|_| reader.feed(filler.as_bytes()));
+    reader.feed(br#"{"type":"user","sessionId":"one","message":{"content":"still here"}}"#);
+    let reading = reader.finish().remove(0);
+    let last = reading.threads[0].events.last().unwrap();
+    assert_eq!((&*last.message().unwrap().text, last.place.line), ("still here", 602));
+    assert!(last.place.offset > 600_000_000 && reading.source.problems.is_empty());
 }
 
 #[test]

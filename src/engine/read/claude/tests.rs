@@ -100,6 +100,20 @@ fn a_queued_message_is_no_steer_unless_it_was_delivered_mid_turn() {
 }
 
 #[test]
+fn a_queued_notification_hook_feedback_or_reminder_is_machine_text() {
+    for (text, reason) in [
+        ("<task-notification>Built.</task-notification>", NoiseReason::Notification),
+        ("Stop hook feedback: lint first", NoiseReason::Notice),
+        ("<system-reminder>Mind the list.</system-reminder>", NoiseReason::Injected),
+    ] {
+        let log = queue("enqueue", text) + &queue("remove", Value::Null);
+        let workspace = play(&format!("you add an icon\nread icon.ts\n{log}steer {text}\nsay Done."));
+        assert_eq!(messages(&workspace), [(Form::Prompt, "add an icon")], "{text}");
+        assert_eq!(census(&workspace).machine_text, [(reason, 1)].into(), "{text}");
+    }
+}
+
+#[test]
 fn words_inside_tool_results_are_the_persons() {
     let result = json!({"type": "tool_result", "tool_use_id": "t1", "content": "ok"});
     let approval = user(json!([result, {"type": "text", "text": "but keep the old name"}]), json!({}));
@@ -117,10 +131,18 @@ fn words_inside_tool_results_are_the_persons() {
 
 #[test]
 fn a_response_over_several_lines_counts_once_with_its_last_usage() {
-    let line =
-        |output| format!("raw {}\n", response("m1", json!({"input_tokens": 7, "output_tokens": output})));
-    let census = census(&play(&format!("you go\n{}{}", line(1), line(90))));
-    assert_eq!((census.responses, census.tokens), (1, Tokens { input: 7, output: 90, ..Tokens::default() }));
+    for request in [None, Some("req_1")] {
+        let line = |output| {
+            let mut record = response("m1", json!({"input_tokens": 7, "output_tokens": output}));
+            request.into_iter().for_each(|id| record["requestId"] = id.into());
+            format!("raw {record}\n")
+        };
+        let census = census(&play(&format!("you go\n{}{}", line(1), line(90))));
+        assert_eq!(
+            (census.responses, census.tokens),
+            (1, Tokens { input: 7, output: 90, ..Tokens::default() })
+        );
+    }
 }
 
 #[test]
