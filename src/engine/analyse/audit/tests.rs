@@ -169,6 +169,17 @@ fn a_read_is_redundant_only_if_nothing_changed() {
 }
 
 #[test]
+fn a_file_that_comes_back_in_another_size_was_changed_elsewhere() {
+    let reads = |sizes: [usize; 2]| {
+        let file = transcript("one", "you go on\nread a.rs\nread a.rs\nsay Done.");
+        let file =
+            sizes.iter().fold(file, |file, &size| file.replacen("(invented output)", &"x".repeat(size), 1));
+        finding(&load(&[("one.jsonl", file)]), RedundantReads)
+    };
+    assert_eq!([[900, 900], [900, 950], [900, 150]].map(reads), [(Yes, 1), (No, 0), (Yes, 1)]);
+}
+
+#[test]
 fn reads_and_edits_through_the_shell_are_followed() {
     let part = "run sed -n '1,80p' src/a.rs";
     let patch = "run apply_patch <<'EOF'\\n*** Begin Patch\\n*** Update File: src/a.rs\\n*** End Patch\\nEOF";
@@ -187,7 +198,8 @@ fn a_failure_recurs_when_only_its_digits_differ() {
     assert_eq!(failing("run make => no rule", "run make => disk full"), (No, 0));
     assert_eq!(failing("read a => not found", "edit a => not found"), (No, 0));
     assert_eq!(failing("edit a => rejected", "edit a => rejected"), (No, 0));
-    assert_eq!(failing("run rg a => Exit code 1", "run rg b => Exit code 1"), (No, 0));
+    assert_eq!(failing("run make a => Exit code 1", "run make b => Exit code 1"), (No, 0));
+    assert_eq!(failing("run git grep a => Exit code 1", "run git grep a => Exit code 1"), (No, 0));
     assert_eq!(failing("run make => Exit code 1", "run make => Exit code 1"), (Yes, 1));
     let long = |middle: &str| format!("run make => {0} {middle} {0}", "banner ".repeat(30));
     assert_eq!(failing(&long("line 9"), &long("line 10")), (Yes, 1));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::shell::file_name;
 use super::steps::{Deed, Step, Steps, is_code};
@@ -20,6 +20,8 @@ const MUTE_WORDS: &[&str] =
     &["", "command", "process", "exit", "exited", "with", "code", "no", "output", "error"];
 /// How many bytes two errors may differ by, beside half a percent, and still differ only in their digits.
 const DIGIT_SLACK: u32 = 4;
+/// A tool may answer a second read with a notice of up to this size, that the file is unchanged.
+const NOTICE_BYTES: u32 = 256;
 const QUOTED_CHARS: usize = 170;
 const NAMED_FILES: usize = 3;
 
@@ -40,16 +42,22 @@ pub(super) fn checks(
     ]
 }
 
+/// By path and range.
+type Sizes<'a> = FxHashMap<(&'a str, &'a str), Option<u32>>;
+
 fn redundant_reads(steps: &Steps, session: &Session, settings: &Settings) -> Check {
     let mut check = Check { hits: Vec::new(), blind: steps.has_opaque.then_some(OPAQUE) };
     // By file name, since an edit may spell the path another way.
-    let mut in_context: FxHashMap<&str, FxHashSet<(&str, &str)>> = FxHashMap::default();
+    let mut in_context: FxHashMap<&str, Sizes> = FxHashMap::default();
     let changes_by_itself = |path: &str| settings.changing_files.iter().any(|ending| path.ends_with(ending));
     for step in &steps.steps {
         for deed in &step.deeds {
             match deed {
                 Deed::Read { path, range } if !changes_by_itself(path) => {
-                    let is_new = in_context.entry(file_name(path)).or_default().insert((path, range));
+                    let size = size_read(step);
+                    let earlier = in_context.entry(file_name(path)).or_default().insert((path, range), size);
+                    // Another size shows an edit that the transcript does not, such as the person's own.
+                    let is_new = earlier.is_none_or(|earlier| earlier.zip(size).is_some_and(|(a, b)| a != b));
                     check.hits.extend((!is_new).then(|| reread(step, path, range, &session.cwd, settings)));
                 }
                 Deed::Edit(path) | Deed::FailedEdit(path) => drop(in_context.remove(file_name(path))),
@@ -59,6 +67,12 @@ fn redundant_reads(steps: &Steps, session: &Session, settings: &Settings) -> Che
         }
     }
     check
+}
+
+/// `None` for a shell command, whose output may hold more than the file, and for what may be only a notice.
+fn size_read(step: &Step) -> Option<u32> {
+    let is_read_tool = matches!(step.call?.action, Action::Read { .. });
+    Some(step.outcome?.bytes).filter(|&bytes| is_read_tool && bytes > NOTICE_BYTES)
 }
 
 fn reread(step: &Step, path: &str, range: &str, cwd: &str, settings: &Settings) -> Hit {
@@ -90,6 +104,10 @@ fn recurring_failures(steps: &Steps, session: &Session, settings: &Settings) -> 
         let signature = error.replace(|c: char| c.is_ascii_digit(), "");
         let command = if let Action::Shell { command } = &call.action { command } else { "" };
         let is_mute = lower.split(|c: char| !c.is_alphabetic()).all(|word| MUTE_WORDS.contains(&word));
+        // A search that finds nothing exits with 1.
+        if is_mute && !command.is_empty() && step.deeds.last() == Some(&Deed::Lookup) {
+            continue;
+        }
         let sizes = times.entry((&call.tool, signature, if is_mute { command } else { "" })).or_default();
         // Only the ends of a long error are kept, and they are often a tool's banner. Its size stands for the rest.
         let size = if error.contains(" … ") { outcome.bytes } else { 0 };

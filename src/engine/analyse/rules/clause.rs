@@ -21,7 +21,7 @@ pub struct Clause {
     pub mood: Mood,
     /// It forbids something, or says "always".
     pub is_standing: bool,
-    /// It asks to mend what is broken just now, which is a task however crossly it is put.
+    /// It reports or asks to mend what is broken just now, which is a task however crossly it is put.
     pub is_repair: bool,
     pub is_chore: bool,
 }
@@ -121,6 +121,7 @@ impl Reader<'_> {
                 if self.open.terms.is_empty() && self.open.mood == Mood::Told {
                     self.read_verb(is_weak);
                 }
+                self.open.is_repair |= lexicon::is_about_a_fault(&self.lower);
                 self.term(Term { id, is_weak, is_half: false }, at);
             }
         }
@@ -132,7 +133,6 @@ impl Reader<'_> {
         let verb = self.lower.as_str();
         self.has_object = is_weak;
         self.open.is_standing |= matches!(verb, "use" | "keep" | "reply" | "answer" | "respond");
-        self.open.is_repair = matches!(verb, "fix" | "debug" | "investigate");
         if verb.len() > 4 && (verb.ends_with("ed") || verb.ends_with("ing")) {
             self.open.mood = Mood::Stated;
         }

@@ -67,7 +67,8 @@ const ROLES: &[(Role, &str)] = &[
 /// Terms so general that two of them together say nothing.
 const WEAK: &str = "add fix make create update change check use run look see take give put set show find work start new \
     file code issue problem error bug following current latest last right wrong sense part line now need implement \
-    read write move keep remove able good better possible question two three case point fail happen claude codex gemini";
+    read write move keep remove able good better possible question two three case point fail happen claude codex gemini \
+    list ls";
 
 /// Each pair is two ways to write one thing.
 const SAME: &[(&str, &str)] = &[
@@ -117,6 +118,10 @@ pub fn term(word: &str) -> (Id, bool) {
         LazyLock::new(|| WEAK.split(' ').map(stem).collect());
     let stem = stem(SAME.iter().find(|(other, _)| *other == word).map_or(word, |(_, usual)| usual));
     (Id::of(stem), WEAK_STEMS.contains(stem))
+}
+
+pub fn is_about_a_fault(word: &str) -> bool {
+    matches!(word, "fix" | "debug" | "investigate" | "fail" | "fails" | "failed" | "failing" | "broken")
 }
 
 fn stem(word: &str) -> &str {

@@ -6,7 +6,7 @@ use super::block::{Advice, has_line, with_line, without_line};
 use super::{Keys, Rule, RuleKind, Signature};
 use crate::analyse::{Dates, Filter};
 use crate::export::Export;
-use crate::testing::{START, Script, all_dates, load, millis, play};
+use crate::testing::{START, Script, all_dates, load, millis, play, sessions_apart};
 use crate::workspace::Workspace;
 
 const PNPM: [&str; 3] = [
@@ -61,6 +61,8 @@ fn chores_questions_topics_and_pastes_are_no_rules() {
     check(&["commit and push"; 4], &[]);
     check(&["how does the basket cache work?"; 4], &[]);
     check(&["fix the problem"; 4], &[]);
+    check(&["list the files"; 4], &[]);
+    check(&["run ls"; 4], &[]);
     check(
         &[
             "paint the search box green, wide",
@@ -70,6 +72,18 @@ fn chores_questions_topics_and_pastes_are_no_rules() {
         &[],
     );
     check(&["```\\nalways close the socket\\n```"; 4], &[]);
+}
+
+#[test]
+fn a_fault_that_is_reported_again_and_again_is_no_standing_rule() {
+    let kind = |text: &str| {
+        let script = format!("you go on\nsay Done.\nyou no, {text}\nsay Sorry.");
+        let [rule] = &rules(&load(&sessions_apart(3, &script)))[..] else { panic!("one rule") };
+        assert_eq!(rule.corrections, 3);
+        rule.kind
+    };
+    assert_eq!(kind("nightly deploy failed"), RuleKind::Routine);
+    assert_eq!(kind("squash the fixups"), RuleKind::Standing);
 }
 
 #[test]

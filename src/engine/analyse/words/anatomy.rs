@@ -9,6 +9,8 @@ const BLOCK_DENSITY: usize = 6;
 /// A pasted answer or specification is this long, with this many headings, table rows and the like.
 const DOCUMENT_BYTES: usize = 1200;
 const DOCUMENT_MARKS: usize = 4;
+/// Lines that are copied from a terminal keep the spaces that filled its width.
+const PADDING: &str = "    ";
 /// What is typed before or after a pasted block is no longer than this.
 const REMARK_BYTES: usize = 600;
 
@@ -23,8 +25,11 @@ pub struct Anatomy<'a> {
 impl<'a> Anatomy<'a> {
     pub fn of(text: &'a str) -> Self {
         let lines: Vec<Line> = pieces(text).map(Line::new).collect();
-        let is_document = text.len() >= DOCUMENT_BYTES
-            && lines.iter().filter(|line| line.is_typeset()).count() >= DOCUMENT_MARKS;
+        let marks = || {
+            let padded = text.lines().filter(|line| line.ends_with(PADDING) && !line.trim().is_empty());
+            lines.iter().filter(|line| line.is_typeset()).count() + padded.count()
+        };
+        let is_document = text.len() >= DOCUMENT_BYTES && marks() >= DOCUMENT_MARKS;
         let first = lines.iter().position(|line| line.is_pasted);
         let block = first
             .zip(lines.iter().rposition(|line| line.is_pasted))

@@ -29,10 +29,13 @@ pub fn is_chore(text: &str) -> bool {
     let text = text.to_lowercase();
     let words: Vec<&str> =
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let is_question = text.contains(['?', '？']);
     match words[..] {
         // A lone full stop or a thumbs-up says "go on"; question marks do not.
-        [] => !text.trim().is_empty() && !text.contains(['?', '？']),
+        [] => !text.trim().is_empty() && !is_question,
         ["n" | "no" | "nope"] | ["no", "thanks"] => true,
+        // In a question, a number picks no option.
+        _ if is_question && words.iter().any(|word| *word != "a" && is_choice(word)) => false,
         _ => {
             let parts: Option<Vec<bool>> = words.iter().map(|word| is_routine(word)).collect();
             parts.is_some_and(|parts| parts.contains(&true)) || words.iter().all(|word| is_choice(word))
@@ -84,6 +87,7 @@ mod tests {
         for text in [
             "",
             "???",
+            "and 7 - 4?",
             "don't push",
             "no, try again",
             "fix it",

@@ -3,7 +3,7 @@
 //! - A form: most of a message is lines that other sessions hold too, digits aside.
 //! - A scripted copy: one message opens session after session, each in a folder of its own, and the agent
 //!   never has anything to do. The same script sent the rest of those sessions, the idle ones that open with
-//!   the same three words, and that project's sessions in time-stamped folders.
+//!   the same three words, and those in time-stamped folders that open so too or belong to that project.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,8 +74,9 @@ fn scripted_sessions(hearts: &[Heart], sessions: &[Session], min_copies: usize) 
     let frames: FxHashSet<_> = probes().map(|(.., text)| frame(text)).collect();
     let probed: FxHashSet<_> = probes().map(|(_, session, _)| session.project.as_str()).collect();
     let is_scripted = |session: &Session, text| {
-        frames.contains(frame(text)) && is_idle(session)
-            || probed.contains(session.project.as_str()) && is_time_stamped(&session.cwd)
+        let opens_alike = frames.contains(frame(text));
+        opens_alike && is_idle(session)
+            || (opens_alike || probed.contains(session.project.as_str())) && is_time_stamped(&session.cwd)
     };
     opened().filter(|&(_, session, text)| is_scripted(session, text)).map(|(index, ..)| index).collect()
 }

@@ -73,6 +73,14 @@ fn pasted_blocks_are_relays_and_commands_are_slash() {
 }
 
 #[test]
+fn prose_that_was_copied_from_a_terminal_is_a_relay() {
+    let review = |width: usize| format!("you fix{}", format!("\\n{:width$}", words(14)).repeat(20));
+    let workspace = play(&format!("{}\nsay Done.\n{}", review(100), review(0)));
+    assert_eq!(kinds(&workspace), [Kind::Relay, Kind::Prompt]);
+    assert_eq!(workspace.words().hearts[0].words, 1);
+}
+
+#[test]
 fn the_same_text_twice_is_two_hearts_and_a_copied_file_is_not() {
     let file = transcript("one", "you continue\nsay Done.\nwait 9\nyou continue\nsay Done.");
     let hearts = rows(&load(&[("a/one.jsonl", &file), ("b/one.jsonl", &file)]), Export::Hearts);
@@ -104,6 +112,22 @@ fn a_probe_from_many_folders_is_a_template_and_a_real_task_is_not() {
     let script = |n| if n < 6 { "you Answer with pong\nsay pong" } else { "you List the files\nrun ls" };
     assert_eq!(templates((0..7).map(stamped).map(|(folder, n)| (folder, script(n).to_owned()))), 7);
     assert_eq!(templates(runs("you Review the open pull request\nread a.rs\nsay Fine.")), 0);
+}
+
+#[test]
+fn a_probe_in_a_format_with_no_tool_calls_is_known_by_its_folder() {
+    let is_template = |folder: &str| {
+        let probe = |n: i64| {
+            let mut session =
+                Script::new(&format!("s{n}"), &format!("/tmp/run-{n}"), millis(START) + n * 60_000);
+            ("s.jsonl".to_owned(), session.play("you Answer with the word pong\nsay pong").jsonl().to_owned())
+        };
+        let aider =
+            "# aider chat started at 2026-03-12 08:00:00\n\n#### Answer with the word ping  \n\nping\n";
+        let aider = (format!("{folder}/.aider.chat.history.md"), aider.to_owned());
+        load(&(0..6).map(probe).chain([aider]).collect::<Vec<_>>()).words().hearts[6].template
+    };
+    assert!(is_template("run-20260312T080000") && !is_template("shop"));
 }
 
 #[test]
