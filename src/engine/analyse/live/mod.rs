@@ -94,10 +94,15 @@ fn correction(last: &Turn, target: u32) -> Option<String> {
              They value a fix that was seen working, with a word on how it was checked."
                 .to_owned(),
         ),
-        Theme::Length => Some(format!(
-            "The user found the last reply ({}) too long. They prefer about {target} words, answer first.",
-            counted(last.reply_words as usize, "word")
-        )),
+        Theme::Length => {
+            let length = counted(last.reply_words as usize, "word");
+            // A target that the reply already met would ask for more.
+            let wanted =
+                if last.reply_words > target { format!("about {target}") } else { "fewer".to_owned() };
+            Some(format!(
+                "The user found the last reply ({length}) too long. They prefer {wanted} words, answer first."
+            ))
+        }
         _ => None,
     }
 }

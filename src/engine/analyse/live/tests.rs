@@ -31,9 +31,9 @@ fn replies(texts: &[&str]) -> String {
 fn a_visible_or_a_length_correction_fires() {
     let script = replies(&["The button is fixed."]);
     assert!(line(&script, BROKEN).contains("does not work or show"));
-    assert!(
-        line(&script, "Your answers are way too long.").contains("(4 words) too long. They prefer about 100")
-    );
+    let too_long = |count| line(&replies(&[&words(count)]), "Your answers are way too long.");
+    assert!(too_long(101).contains("(101 words) too long. They prefer about 100 words"));
+    assert!(too_long(100).contains("(100 words) too long. They prefer fewer words"));
     assert_eq!(line(&script, "now add a footer"), "");
 }
 
