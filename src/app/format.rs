@@ -38,6 +38,12 @@ fn rounded(value: f64) -> f64 {
     if value < 10.0 { (value * 10.0).round() / 10.0 } else { value.round() }
 }
 
+/// A typed number. The browser reads it, since Rust's own parser would add 15 kB to the page.
+pub fn read_number(typed: &str) -> Option<f64> {
+    Some(wasm_bindgen::JsValue::from(typed).unchecked_into_f64())
+        .filter(|number| number.is_finite() && !typed.trim().is_empty())
+}
+
 /// A fraction as "31%". Something is never rounded to nothing.
 pub fn percent(share: f64) -> String {
     if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", (share * 100.0).round()) }

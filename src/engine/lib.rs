@@ -17,7 +17,7 @@ pub mod history;
 pub mod id;
 mod json_rows;
 pub mod local_model;
-mod markdown;
+pub mod markdown;
 pub mod mask;
 mod parallel;
 pub mod read;

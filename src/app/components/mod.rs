@@ -17,7 +17,7 @@ pub use field::{Control, Field, SearchBox, bound_field, options};
 pub use figure::{Figure, Opens};
 pub use keys::{ShortcutList, shortcut};
 pub use layout::{Fold, PageHeader, Section, Tabs};
-pub use markdown::Markdown;
+pub use markdown::{Markdown, markdown_of};
 pub use states::{
     Chip, Empty, Loading, MarkChip, Mood, NoText, NotRecorded, Note, answered, recorded, refusal_note,
 };

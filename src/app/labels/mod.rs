@@ -3,9 +3,8 @@
 mod notices;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
-use debrief::evaluate::{Edit, KEY_PREFIXES};
+use debrief::evaluate::{Edit, KEY_PREFIXES, Write};
 use debrief::second_opinion;
 use debrief::view::labels::{Adapt, EditLabels, LoadLabels};
 use futures::channel::oneshot;
@@ -22,8 +21,8 @@ pub use notices::LabelNotices;
 thread_local! {
     /// Ends when the work that was last queued does.
     static QUEUE: Cell<Option<oneshot::Receiver<()>>> = Cell::default();
-    /// Writes that the store has not taken yet, by key. Each save tries them all again.
-    static UNSAVED: RefCell<BTreeMap<String, Option<String>>> = RefCell::default();
+    /// Writes that the store has not taken yet, in order. Each save tries them all again.
+    static UNSAVED: RefCell<Vec<Write>> = RefCell::default();
     static SAVE_FAILURE: ArcRwSignal<Option<Failure>> = ArcRwSignal::new(None);
     static ASKS_ABOUT_EXCERPTS: ArcRwSignal<bool> = ArcRwSignal::new(false);
     static CHANGED: ArcTrigger = ArcTrigger::new();
@@ -59,7 +58,7 @@ pub fn edit(edit: Edit, then: impl FnOnce(Result<(), String>) + 'static) {
     let work = async move {
         let edited = client::tell(EditLabels(edit)).await.map_err(|failure| failure.0)??;
         if !edited.writes.is_empty() {
-            UNSAVED.with_borrow_mut(|all| all.extend(edited.writes.into_iter().map(|it| (it.key, it.json))));
+            UNSAVED.with_borrow_mut(|all| all.extend(edited.writes));
             if is_log { drop(write().await) } else { save().await }
         }
         if edited.asks_about_excerpts {
@@ -82,10 +81,11 @@ async fn load() {
     // With no storage there is nothing to restore. A label that cannot be saved says so.
     let stored =
         futures::future::try_join_all(KEY_PREFIXES.map(storage::get_prefix)).await.unwrap_or_default();
-    let mut entries: BTreeMap<_, _> =
-        stored.into_iter().flatten().map(|(key, json)| (key, Some(json))).collect();
-    entries.extend(UNSAVED.with_borrow(Clone::clone));
-    let entries = entries.into_iter().filter_map(|(key, json)| Some((key, json?))).collect();
+    let mut entries = stored.concat();
+    for Write { key, json } in UNSAVED.with_borrow(Clone::clone) {
+        entries.retain(|(known, _)| *known != key);
+        entries.extend(json.map(|json| (key, json)));
+    }
     if let Ok([first, others @ ..]) = client::tell(LoadLabels(entries)).await.as_deref() {
         client::report(Failure(format!("{first} It is kept but not used, as are {} more.", others.len())));
     }
@@ -98,7 +98,7 @@ async fn save() {
 }
 
 async fn write() -> Result<(), Failure> {
-    let change = |(key, json): (String, Option<String>)| match json {
+    let change = |Write { key, json }| match json {
         Some(json) => Change::Put(key, json),
         None => Change::Delete(key),
     };

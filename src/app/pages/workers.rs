@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use crate::charts::{Bar, Bars, Tone, Unit};
 use crate::client::use_answer;
 use crate::components::{
-    Column, Dialog, Empty, Figure, Markdown, NotRecorded, PageHeader, Pager, Section, Table, Tabs, answered,
-    recorded, use_offset,
+    Column, Dialog, Empty, Figure, NotRecorded, PageHeader, Pager, Section, Table, Tabs, answered,
+    markdown_of, recorded, use_offset,
 };
 use crate::format::{self, count, counted};
 use crate::route;
@@ -230,10 +230,7 @@ fn details(worker: WorkerRow) -> AnyView {
 pub fn brief_and_report(key: Id) -> AnyView {
     let side = |title, text: Option<String>| {
         let text = text.filter(|text| !text.is_empty());
-        let text = text.map_or_else(
-            || view! { <NotRecorded /> }.into_any(),
-            |text| view! { <Markdown text /> }.into_any(),
-        );
+        let text = text.map_or_else(|| view! { <NotRecorded /> }.into_any(), markdown_of);
         view! { <div><h3>{title}</h3>{text}</div> }
     };
     answered(use_answer(move || GetWorker(key)), move |worker| {

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::{add_answer, answers_to, change};
 use crate::client;
-use crate::components::{Markdown, Mood, Note};
+use crate::components::{Mood, Note, markdown_of};
 use crate::local_model;
 
 pub fn answers(id: Id, brief: Signal<String>, models: Vec<String>) -> AnyView {
@@ -54,7 +54,7 @@ fn column(id: Id, PanelAnswer { model, text }: PanelAnswer) -> AnyView {
                 <h4 class="clip">{model}</h4>
                 <button class="link push muted small" on:click=remove>"Remove"</button>
             </header>
-            <Markdown text />
+            {markdown_of(text)}
         </article>
     }
     .into_any()

@@ -3,8 +3,6 @@
 mod answers;
 mod offer;
 
-use std::collections::BTreeMap;
-
 use debrief::evaluate::Edit;
 use debrief::id::Id;
 use debrief::second_opinion::brief::{Attachment, Content, PanelAnswer};
@@ -33,13 +31,14 @@ pub enum Subject {
 /// What the person has made of one brief during this visit.
 #[derive(Clone, Default)]
 struct Sitting {
+    id: Id,
     brief: Option<String>,
     answers: Vec<PanelAnswer>,
 }
 
 thread_local! {
     static OPENED: ArcRwSignal<Option<Subject>> = ArcRwSignal::new(None);
-    static SITTINGS: ArcRwSignal<BTreeMap<Id, Sitting>> = ArcRwSignal::default();
+    static SITTINGS: ArcRwSignal<Vec<Sitting>> = ArcRwSignal::default();
 }
 
 pub fn open(subject: Subject) {
@@ -56,11 +55,22 @@ pub fn add_answer(id: Id, answer: PanelAnswer) {
 
 /// Reactive.
 pub fn answers_to(id: Id) -> Vec<PanelAnswer> {
-    SITTINGS.with(|all| all.read().get(&id).map(|sitting| sitting.answers.clone()).unwrap_or_default())
+    sitting_of(id).answers
+}
+
+fn sitting_of(id: Id) -> Sitting {
+    let known = SITTINGS.with(|all| all.read().iter().find(|sitting| sitting.id == id).cloned());
+    known.unwrap_or(Sitting { id, ..Sitting::default() })
 }
 
 fn change(id: Id, change: impl FnOnce(&mut Sitting)) {
-    SITTINGS.with(|all| change(all.write().entry(id).or_default()));
+    let mut sitting = untrack(|| sitting_of(id));
+    change(&mut sitting);
+    SITTINGS.with(|all| {
+        let mut all = all.write();
+        all.retain(|other| other.id != id);
+        all.push(sitting);
+    });
 }
 
 #[component]
@@ -87,8 +97,7 @@ fn sitting(subject: Subject, open: RwSignal<bool>) -> AnyView {
     }
     let draw = move |Brief { text, attachments, models }: &Brief| {
         let first = text.clone();
-        let edited = move || SITTINGS.with(|all| all.read().get(&id)?.brief.clone());
-        let brief = Memo::new(move |_| edited().unwrap_or_else(|| first.clone())).into();
+        let brief = Memo::new(move |_| sitting_of(id).brief.unwrap_or_else(|| first.clone())).into();
         (editor(id, brief, attachments.clone()), answers::answers(id, brief, models.clone()))
     };
     let verdict = matches!(subject, Subject::Shadow(_)).then(|| shadow_verdict(id, open));

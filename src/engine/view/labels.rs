@@ -8,6 +8,7 @@ use crate::classify::{Reaction, Reason, Verdict};
 use crate::evaluate::queue::{Queue, is_labellable};
 use crate::evaluate::{Choice, Edit, Edited, LabelSet, adaptation, cases, rows};
 use crate::id::Id;
+use crate::markdown::{self, Node};
 use crate::stats::Rate;
 use crate::text;
 use crate::workspace::Workspace;
@@ -123,8 +124,8 @@ pub struct DealCards {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     pub id: Id,
-    /// The end of the agent's reply, in Markdown.
-    pub reply: String,
+    /// The end of the agent's reply.
+    pub reply: Vec<Node>,
     pub message: String,
     pub label: Option<Choice>,
     /// Teammates' names and labels, where there is something to settle.
@@ -157,7 +158,7 @@ impl Query for DealCards {
             let opinions = book.opinions_on(id).filter(|_| self.queue == Queue::Settle);
             Some(Card {
                 id,
-                reply: text::tail(reply.as_ref().unwrap_or(&words.prev), CARD_CHARS).to_owned(),
+                reply: markdown::read(text::tail(reply.as_ref().unwrap_or(&words.prev), CARD_CHARS)),
                 message: text::head(&words.text, CARD_CHARS).to_owned(),
                 label: label.map(|label| label.choice()),
                 opinions: opinions.map(|opinion| (opinion.labeller.clone(), opinion.reaction)).collect(),

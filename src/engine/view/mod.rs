@@ -136,6 +136,7 @@ queries! {
     rules::GetRules,
     session::GetSession,
     session::GetToolText,
+    session::ReadMarkdown,
     sessions::ListSessions,
     settings::ChangeSettings,
     settings::GetSettings,

@@ -9,6 +9,7 @@ use crate::classify::{Reaction, Verdict};
 use crate::corpus::{Corpus, Mark, Session, Turn};
 use crate::event::{Action, Agent, Call, Event, EventKind, Form, Millis, NoiseReason, Place, Status};
 use crate::id::Id;
+use crate::markdown::{self, Node};
 use crate::second_opinion::Standing;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
@@ -63,16 +64,17 @@ pub struct TurnView {
 /// What happened after the prompt, in order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
-    /// Markdown. The final reply is the part that is measured.
+    /// The final reply is the part that is measured.
     Prose {
-        text: String,
+        nodes: Vec<Node>,
         is_final: bool,
     },
     /// A run of tool calls.
     Calls(Vec<CallView>),
-    /// A plan or a question that was put to the person, in Markdown.
+    /// A plan or a question that was put to the person.
     Asked {
-        text: String,
+        excerpt: String,
+        nodes: Vec<Node>,
         declined: bool,
     },
     Said {
@@ -182,9 +184,10 @@ fn steps(workspace: &Workspace, session: &Session, turn: &Turn) -> Vec<Step> {
         turn.text.events.clone().zip(events).filter(|(at, _)| !turn.text.prompts.contains(at))
     {
         let step = match &event.kind {
-            EventKind::Prose(text) => {
-                Step::Prose { text: shown(text), is_final: turn.text.reply.contains(&index) }
-            }
+            EventKind::Prose(text) => Step::Prose {
+                nodes: markdown::read(&shown(text)),
+                is_final: turn.text.reply.contains(&index),
+            },
             EventKind::Call(call) => match workers.iter().find(|worker| worker.launch == index) {
                 Some(worker) => Step::Worker {
                     key: worker.key,
@@ -223,7 +226,8 @@ fn call_step(workspace: &Workspace, event: &Event, call: &Call, result: Option<&
     let status = result.and_then(Event::outcome).map(|outcome| outcome.status.clone());
     let summary = match &call.action {
         Action::Plan { text } | Action::Question { text } if !text.is_empty() => {
-            return Step::Asked { text: shown(text), declined: status == Some(Status::Rejected) };
+            let (excerpt, nodes) = (text::excerpt(text, 160), markdown::read(&shown(text)));
+            return Step::Asked { excerpt, nodes, declined: status == Some(Status::Rejected) };
         }
         Action::Read { path: summary, .. }
         | Action::Search { query: summary }
@@ -268,5 +272,16 @@ impl Query for GetToolText {
 
     fn answer(self, _: &mut Workspace) -> Option<String> {
         read::tool_text(self.agent, &self.record, self.call).map(|text| shown(&text))
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReadMarkdown(pub String);
+
+impl Query for ReadMarkdown {
+    type Answer = Vec<Node>;
+
+    fn answer(self, _: &mut Workspace) -> Vec<Node> {
+        markdown::read(&shown(&self.0))
     }
 }

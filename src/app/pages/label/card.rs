@@ -87,7 +87,8 @@ fn face(Card { id, reply, message, opinions, hints, .. }: Card) -> AnyView {
         <div class="label-exchange">
             <h2>"Agent"</h2>
             <div class="label-reply" tabindex="0" role="group" aria-label="The end of the agent’s reply">
-                <Markdown text=if reply.is_empty() { "*It had said nothing.*".to_owned() } else { reply } />
+                {reply.is_empty().then(|| view! { <em>"It had said nothing."</em> })}
+                <Markdown nodes=reply />
             </div>
             <h2>"You"</h2>
             <p class="label-message verbatim" tabindex="0">{message}</p>

@@ -1,7 +1,5 @@
 //! One correction's account: its causes, the work that it threw away, and whether that was avoidable.
 
-use std::collections::BTreeSet;
-
 use debrief::attribution::{self, Attribution, CONDITIONS, Cause, Review};
 use debrief::evaluate::Edit;
 use debrief::id::Id;
@@ -17,8 +15,9 @@ const KEYS: [&str; 5] = ["1", "2", "3", "4", "5"];
 
 #[derive(Clone, Copy)]
 struct Account {
-    causes: RwSignal<BTreeSet<Cause>>,
-    discarded: RwSignal<BTreeSet<Id>>,
+    /// In causal order.
+    causes: RwSignal<Vec<Cause>>,
+    discarded: RwSignal<Vec<Id>>,
     conditions: RwSignal<[bool; 4]>,
     minutes: RwSignal<String>,
     units: RwSignal<String>,
@@ -64,7 +63,7 @@ impl Account {
     fn new(saved: Option<&Attribution>) -> Self {
         Self {
             causes: RwSignal::new(
-                saved.iter().flat_map(|it| it.secondary.iter().chain([&it.primary])).copied().collect(),
+                saved.iter().flat_map(|it| [&it.primary].into_iter().chain(&it.secondary)).copied().collect(),
             ),
             discarded: RwSignal::new(saved.iter().flat_map(|it| &it.discarded).copied().collect()),
             conditions: RwSignal::new(saved.map(|it| it.conditions).unwrap_or_default()),
@@ -74,22 +73,23 @@ impl Account {
     }
 
     fn read(self, id: Id) -> Result<Attribution, &'static str> {
-        let (mut causes, discarded) = (self.causes.get().into_iter(), Vec::from_iter(self.discarded.get()));
+        let (mut causes, discarded) = (self.causes.get().into_iter(), self.discarded.get());
         Ok(Attribution {
             id,
             primary: causes.next().ok_or("Tick at least one cause.")?,
             secondary: causes.collect(),
             conditions: if discarded.is_empty() { [false; 4] } else { self.conditions.get() },
             discarded,
-            minutes: self.minutes.get().trim().parse().map_err(|_| "Give the minutes as a number.")?,
+            minutes: format::read_number(&self.minutes.get()).ok_or("Give the minutes as a number.")?,
             units: self.units.get().trim().parse().map_err(|_| "Give the action units as a whole number.")?,
         })
     }
 }
 
-fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
-    if !set.remove(&item) {
-        set.insert(item);
+fn toggle<T: Ord>(sorted: &mut Vec<T>, item: T) {
+    match sorted.iter().position(|known| *known == item) {
+        Some(place) => drop(sorted.remove(place)),
+        None => sorted.insert(sorted.partition_point(|known| *known < item), item),
     }
 }
 

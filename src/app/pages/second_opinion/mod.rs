@@ -57,7 +57,7 @@ pub fn SecondOpinionPage() -> impl IntoView {
             <Section title="How right is the gate?" note="From your own labels, over all dates.">
                 {answered(checks, checks::precision)}
             </Section>
-            <Section title="What came of a promotion">{answered(gate, rates::outcomes)}</Section>
+            <Section title="What came of a promotion" note="From your reactions, and your clicks in the reader.">{answered(gate, rates::outcomes)}</Section>
         </div>
         {answered(checks, checks::shadows)}
     }
@@ -84,8 +84,8 @@ fn lede(gate: &GateView) -> Option<String> {
         _ => "within",
     };
     Some(format!(
-        "That is {place} the {} to {} at which an offer stays rare enough to notice. The gate reads only your own \
-         messages, and looks for a hidden trade-off or an open-ended review.",
+        "That is {place} the aim of {} to {}. The gate reads only your own messages, and looks for a hidden trade-off \
+         or an open-ended review. It is strict, and misses most of them, so the true share is likely higher.",
         format::percent(low),
         format::percent(high)
     ))

@@ -99,7 +99,7 @@ pub fn slider(gate: Signal<Option<Arc<GateView>>>, tried: RwSignal<Option<f64>>)
                     max="1"
                     step="0.01"
                     prop:value=move || tried.get().or(saved.get())
-                    on:input=move |event| tried.set(event_target_value(&event).parse().ok())
+                    on:input=move |event| tried.set(format::read_number(&event_target_value(&event)))
                 />
             </label>
             <button

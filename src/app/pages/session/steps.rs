@@ -17,14 +17,14 @@ const TYPED_LINES: usize = 14;
 
 pub fn step(step: Step, agent: Agent) -> AnyView {
     match step {
-        Step::Prose { text, is_final } => {
-            view! { <div class=if is_final { "reply" } else { "reply passing" }><Markdown text /></div> }
+        Step::Prose { nodes, is_final } => {
+            view! { <div class=if is_final { "reply" } else { "reply passing" }><Markdown nodes /></div> }
                 .into_any()
         }
         Step::Calls(run) => calls(run, agent),
-        Step::Asked { text, declined } => {
-            let summary = summary("Put to you", text::excerpt(&text, 160), declined.then_some("declined"));
-            view! { <Fold summary><div class="reply unfolded"><Markdown text=text.clone() /></div></Fold> }
+        Step::Asked { excerpt, nodes, declined } => {
+            let summary = summary("Put to you", excerpt, declined.then_some("declined"));
+            view! { <Fold summary><div class="reply unfolded"><Markdown nodes=nodes.clone() /></div></Fold> }
                 .into_any()
         }
         Step::Said { form, text, verdict } => said(form, text, verdict),

@@ -63,8 +63,8 @@ pub fn TeamPage() -> impl IntoView {
 fn join(members: &mut Vec<Member>, file_name: &str, summary: Summary) {
     if members.iter().all(|(_, known)| *known != summary) {
         let name = file_name.trim_end_matches(".json");
-        members.push((if summary.invented { format!("{name} (sample)") } else { name.to_owned() }, summary));
-        members.sort_by(|one, other| one.0.cmp(&other.0));
+        let name = if summary.invented { format!("{name} (sample)") } else { name.to_owned() };
+        members.insert(members.partition_point(|(known, _)| *known <= name), (name, summary));
     }
 }
 

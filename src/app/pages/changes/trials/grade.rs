@@ -5,15 +5,16 @@ use debrief::trial::{Edit, RUBRIC};
 use debrief::view::trials::BlindRun;
 use leptos::prelude::*;
 
-use super::{number, submit};
-use crate::components::{Markdown, NoText, Section, refusal_note};
+use super::{submit, whole};
+use crate::components::{NoText, Section, markdown_of, refusal_note};
 
 pub fn card(trial: Id, BlindRun { id, task, prompt, result, files }: BlindRun) -> AnyView {
     let (points, refusal) = (RUBRIC.map(|_| RwSignal::new(String::new())), RwSignal::new(None));
     let graded = move || {
         let mut given = [0; 5];
-        for ((given, typed), (part, _)) in given.iter_mut().zip(points).zip(RUBRIC) {
-            *given = number(part, typed)?.ok_or_else(|| format!("Give points for “{part}”."))?;
+        for ((given, typed), (part, most)) in given.iter_mut().zip(points).zip(RUBRIC) {
+            *given =
+                whole(part, typed, most.into())?.ok_or_else(|| format!("Give points for “{part}”."))? as u8;
         }
         Ok(Edit::Grade { trial, run: id, points: given })
     };
@@ -31,7 +32,7 @@ pub fn card(trial: Id, BlindRun { id, task, prompt, result, files }: BlindRun) -
             <div class="columns grading">
                 <div class="stack graded-work" tabindex="0" role="group" aria-label="The work to grade">
                     {if prompt.is_empty() { NoText().into_any() } else { view! { <p class="label-message verbatim">{prompt}</p> }.into_any() }}
-                    <Markdown text=result />
+                    {markdown_of(result)}
                     {changed}
                 </div>
                 <form class="stack rubric" on:submit=save>

@@ -86,9 +86,20 @@ fn submit(
 }
 
 /// An empty field was not measured.
-fn number<T: std::str::FromStr>(name: &str, typed: RwSignal<String>) -> Result<Option<T>, String> {
+fn number(name: &str, typed: RwSignal<String>) -> Result<Option<f64>, String> {
     let typed = Some(typed.get()).filter(|typed| !typed.trim().is_empty());
-    typed.map(|typed| typed.trim().parse().map_err(|_| format!("“{name}” cannot be “{typed}”."))).transpose()
+    typed
+        .map(|typed| format::read_number(&typed).ok_or_else(|| format!("“{name}” cannot be “{typed}”.")))
+        .transpose()
+}
+
+fn whole(name: &str, typed: RwSignal<String>, most: u32) -> Result<Option<u32>, String> {
+    match number(name, typed)? {
+        Some(count) if count.fract() != 0.0 || !(0.0..=most.into()).contains(&count) => {
+            Err(format!("“{name}” takes a whole number from 0 to {most}."))
+        }
+        count => Ok(count.map(|count| count as u32)),
+    }
 }
 
 fn typed(value: Option<impl ToString>) -> RwSignal<String> {

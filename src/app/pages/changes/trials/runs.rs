@@ -5,7 +5,7 @@ use debrief::trial::{Arm, Edit, Rating, Run, TrialRun};
 use debrief::view::trials::{Assignment, Candidate, ListCandidates, TrialView};
 use leptos::prelude::*;
 
-use super::{number, submit, typed};
+use super::{number, submit, typed, whole};
 use crate::client::use_answer;
 use crate::components::{
     Chip, Column, Control, Dialog, Field, Mood, Pager, Section, Table, answered, bound_field, refusal_note,
@@ -13,8 +13,8 @@ use crate::components::{
 use crate::format;
 
 const PAGE: usize = 100;
-/// More interventions of one kind than this, in one run, is a slip of the finger.
-const MOST_RATINGS: usize = 1_000;
+/// More of anything than this, in one run, is a slip of the finger.
+const MOST: u32 = 10_000;
 const COLUMNS: [Column; 5] = [
     Column::new("Task", "grow"),
     Column::new("Stratum", "optional"),
@@ -120,20 +120,16 @@ fn form(trial: Id, run: Run, candidates: Vec<Candidate>, is_open: RwSignal<bool>
     let edited = move || {
         let mut given = Vec::new();
         for ((rating, _), (name, count)) in Rating::ALL.into_iter().zip(ratings) {
-            let count = number(name, count)?.unwrap_or(0);
-            given.extend(std::iter::repeat_n(
-                rating,
-                (count <= MOST_RATINGS).then_some(count).ok_or("That is too many ratings.")?,
-            ));
+            given.extend(std::iter::repeat_n(rating, whole(name, count, MOST)?.unwrap_or(0) as usize));
         }
         let run = Run {
             session: session.get().parse().ok(),
             rework_minutes: number(measures[0].0, measures[0].1)?,
-            rework_units: number(measures[1].0, measures[1].1)?,
-            interruptions: number(measures[2].0, measures[2].1)?,
+            rework_units: whole(measures[1].0, measures[1].1, MOST)?,
+            interruptions: whole(measures[2].0, measures[2].1, MOST)?,
             elapsed_seconds: number(measures[3].0, measures[3].1)?,
-            inferences_exposed: number(inferences[0].0, inferences[0].1)?,
-            inferences_denied: number(inferences[1].0, inferences[1].1)?,
+            inferences_exposed: whole(inferences[0].0, inferences[0].1, MOST)?,
+            inferences_denied: whole(inferences[1].0, inferences[1].1, MOST)?,
             ratings: given,
             outage: outage.get() == "true",
             ..run.clone()

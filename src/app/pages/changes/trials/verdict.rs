@@ -78,7 +78,7 @@ fn metrics(label: &str, metrics: Vec<Measured>) -> AnyView {
             },
         );
         let name =
-            view! { {it.name.name()}" "<span class="muted small">{it.basis.clone()}</span> }.into_any();
+            view! { {it.name.name()}" "<span class="muted small basis">{it.basis.clone()}</span> }.into_any();
         let cells = it.cells().map(IntoAny::into_any);
         [name].into_iter().chain(cells).chain([view! { <Chip mood>{status}</Chip> }.into_any()]).collect()
     };
@@ -92,7 +92,7 @@ fn privacy(Trial { id, plan, .. }: &Trial) -> Option<AnyView> {
         (typed(plan.raw_prompts_stored), typed(plan.export_delete_pass_rate.map(|rate| rate * 100.0)));
     let [stored, deleted] = [Metric::RawPromptsStored, Metric::ExportDeletePassRate];
     let edited = move || {
-        let export_delete_pass_rate = number::<f64>(deleted.name(), passed)?.map(|percent| percent / 100.0);
+        let export_delete_pass_rate = number(deleted.name(), passed)?.map(|percent| percent / 100.0);
         Ok(Edit::Privacy {
             trial,
             raw_prompts_stored: number(stored.name(), prompts)?,
