@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Parser;
 use clap::error::ErrorKind;
 use debrief::analyse::live::{self, Incoming};
+use debrief::stored::LARGEST_IMPORT;
 use debrief::workspace::Workspace;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -53,7 +54,8 @@ pub fn run() {
 }
 
 fn nudges(args: &Args) -> Result<Vec<String>> {
-    let Submission { transcript_path: path, prompt } = parse(&io::read_to_string(io::stdin())?)?;
+    let submission = io::read_to_string(io::stdin().take(LARGEST_IMPORT as u64))?;
+    let Submission { transcript_path: path, prompt } = parse(&submission)?;
     let settings = input::settings(args.config.as_deref())?;
     let target = args.report.as_deref().map_or(Ok(settings.target_prior_words), target_in)?;
     let (bytes, is_cut) = tail(&path, settings.hook_tail_kb * 1000)?;

@@ -1,14 +1,15 @@
 //! Finds transcripts and settings on disk, and loads them on all cores.
 
 use std::cmp::Reverse;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use debrief::read::{self, Fate, FileReader, Home, Reading};
 use debrief::settings::Settings;
+use debrief::stored::{LARGEST_IMPORT, LARGEST_SMALL_IMPORT};
 use debrief::workspace::Workspace;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -61,11 +62,22 @@ impl Input {
 
 pub fn settings(file: Option<&Path>) -> Result<Settings> {
     let Some(file) = file else { return Ok(Settings::default()) };
-    Settings::from_json(&read_text(file)?).map_err(|cause| anyhow!("{} {cause}", file.display()))
+    let json = read_at_most(file, LARGEST_SMALL_IMPORT)?;
+    Settings::from_json(&json).map_err(|cause| anyhow!("{} {cause}", file.display()))
 }
 
 pub fn read_text(file: &Path) -> Result<String> {
-    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+    read_at_most(file, LARGEST_IMPORT)
+}
+
+/// Decodes as a browser does, so that the page and the command line read a file alike.
+fn read_at_most(file: &Path, largest: usize) -> Result<String> {
+    let (name, mut bytes) = (file.display(), Vec::new());
+    // A pipe has no size to ask for.
+    let read = File::open(file).and_then(|file| file.take(largest as u64 + 1).read_to_end(&mut bytes));
+    let size = read.with_context(|| format!("cannot read {name}"))?;
+    ensure!(size <= largest, "{name} is larger than the {} MB that can be imported", largest / 1_000_000);
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 fn default_roots() -> Result<Vec<PathBuf>> {

@@ -9,6 +9,8 @@ use anyhow::{Context, Result, anyhow};
 use debrief::classify::Detector;
 use debrief::classify::train::{Row, train};
 
+use crate::input;
+
 const TIMED_RUNS: usize = 5;
 
 #[derive(clap::Args)]
@@ -47,9 +49,8 @@ fn speed(rows: &[Row]) -> String {
 }
 
 fn read_rows(file: &Path) -> Result<Vec<Row>> {
-    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let lines =
-        text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let text = input::read_text(file)?;
+    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     lines
         .map(|(line, number)| {
             serde_json::from_str(line).with_context(|| format!("{}, line {number}", file.display()))

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::event::Millis;
+use crate::read::json::{JsonError, Tape};
 use crate::text;
 
 /// Gives `read` each line's number and fields. The error holds words that follow the file's name.
@@ -13,7 +14,7 @@ pub fn read<T>(
     jsonl: &str,
     mut read: impl FnMut(usize, Fields) -> Result<T, String>,
 ) -> Result<Vec<T>, String> {
-    let lines = (1..).zip(jsonl.lines().map(|line| line.trim_start_matches('\u{feff}').trim()));
+    let lines = (1..).zip(lines(jsonl).map(|line| line.trim_start_matches('\u{feff}').trim()));
     let row = |(line, record)| {
         let row = Fields::parse(record).and_then(|fields| read(line, fields));
         row.map_err(|cause| format!(", line {line}: {cause}"))
@@ -21,14 +22,25 @@ pub fn read<T>(
     lines.filter(|(_, record)| !record.is_empty()).map(row).collect()
 }
 
+/// A line may end in a lone carriage return.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim_end().split('\r'))
+}
+
 /// A field that is null is missing. An error holds words that follow the line's number.
 pub struct Fields(pub Map<String, Value>);
 
 impl Fields {
     fn parse(record: &str) -> Result<Self, String> {
+        if !record.starts_with('{') {
+            return Err("is not a JSON object; the file needs one object on each line".into());
+        }
+        // Parsed values take far more memory than their text, so they are counted first.
+        if let Err(error @ JsonError::TooManyValues) = Tape::default().skim(record.as_bytes()) {
+            return Err(error.to_string());
+        }
         match serde_json::from_str(record) {
-            Ok(Value::Object(fields)) => Ok(Self(fields)),
-            Ok(_) => Err("is not a JSON object; the file needs one object on each line".into()),
+            Ok(fields) => Ok(Self(fields)),
             Err(error) if error.is_eof() => Err("ends mid-record; each row needs one whole line".into()),
             Err(error) => Err(format!("is not valid JSON at column {}", error.column())),
         }
@@ -93,4 +105,31 @@ impl Fields {
 /// A field that every row needs.
 pub fn needed<T>(key: &str, value: Option<T>) -> Result<T, String> {
     value.ok_or_else(|| format!("has no \"{key}\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn numbers(jsonl: &str) -> Result<Vec<usize>, String> {
+        read(jsonl, |line, _| Ok(line))
+    }
+
+    #[test]
+    fn every_kind_of_line_ending_counts_once() {
+        assert_eq!(numbers("{}\r\n{}\r{}\n\n{}\r"), Ok(vec![1, 2, 3, 5]));
+    }
+
+    #[test]
+    fn a_list_or_a_table_is_told_what_the_file_needs() {
+        for file in ["[\n{}\n]", "text,label\nno,correction"] {
+            assert!(numbers(file).unwrap_err().ends_with("needs one object on each line"), "{file}");
+        }
+    }
+
+    #[test]
+    fn a_row_of_too_many_values_is_refused() {
+        let row = format!(r#"{{"a": [{}0]}}"#, "0,".repeat(4_000_000));
+        assert_eq!(numbers(&row), Err(", line 1: holds more than the limit of 4 million values".into()));
+    }
 }

@@ -8,6 +8,11 @@ use serde_json::{Map, Value};
 use crate::event::Millis;
 use crate::id::Id;
 
+/// The largest file that is imported, in bytes.
+pub const LARGEST_IMPORT: usize = 256_000_000;
+/// The same for settings and summaries, which are a few kilobytes. Parsed JSON can take 40 times its size.
+pub const LARGEST_SMALL_IMPORT: usize = 2_000_000;
+
 /// Turns the JSON of one version into that of the next.
 pub type Upgrade = fn(&mut Map<String, Value>);
 
@@ -29,9 +34,10 @@ pub trait Stored: Serialize + DeserializeOwned {
         let json = json.trim_start_matches('\u{feff}');
         let mut object: Map<_, _> =
             serde_json::from_str(json).map_err(|error| format!("is not a JSON object: {error}"))?;
-        let version = object.shift_remove("version").map_or(Some(1), |version| version.as_u64());
-        let done = version.and_then(|version| version.checked_sub(1)).ok_or("has no valid version")?;
-        let upgrades = usize::try_from(done).ok().and_then(|done| Self::UPGRADES.get(done..));
+        let version = object.shift_remove("version").map_or(Some(1.0), |version| version.as_f64());
+        let version = version.filter(|version| *version >= 1.0 && version.fract() == 0.0);
+        let version = version.ok_or("has a \"version\" that is not a whole number from 1 up")?;
+        let upgrades = Self::UPGRADES.get(version as usize - 1..);
         for upgrade in upgrades.ok_or("was saved by a newer version of Debrief")? {
             upgrade(&mut object);
         }
@@ -107,5 +113,14 @@ mod tests {
         assert_eq!(note.to_json(), r#"{"version":2,"title":"cart"}"#);
         assert_eq!(Note::from_json(&note.to_json()), Ok(note));
         assert!(Note::from_json(r#"{"version": 3}"#).unwrap_err().contains("newer"));
+    }
+
+    #[test]
+    fn a_version_is_a_whole_number_however_it_is_spelled() {
+        let read = |version| Note::from_json(&format!(r#"{{"version": {version}, "title": "cart"}}"#));
+        assert_eq!(read("2.0"), Ok(Note { title: "cart".into() }));
+        for version in ["0", "1.5", "\"2\""] {
+            assert!(read(version).unwrap_err().contains("not a whole number"), "{version}");
+        }
     }
 }

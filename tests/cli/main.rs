@@ -3,6 +3,8 @@
 mod audit;
 mod eval;
 mod hook;
+mod imports;
 mod scan;
 mod support;
+mod trial;
 mod words;

@@ -18,7 +18,7 @@ use crate::corpus::Mark;
 use crate::event::Agent;
 use crate::id::Id;
 use crate::stats::{Rate, round_to};
-use crate::stored::Stored;
+use crate::stored::{LARGEST_SMALL_IMPORT, Stored};
 use crate::text::grouped;
 use crate::workspace::Workspace;
 pub use report::html;
@@ -110,7 +110,7 @@ impl Summary {
 
     /// The error holds words that follow the file's name.
     pub fn read(file: &str) -> Result<Self, String> {
-        if !file.contains(FORMAT) {
+        if file.len() > LARGEST_SMALL_IMPORT || !file.contains(FORMAT) {
             return Err("is not a Debrief summary".to_owned());
         }
         let summary = Self::from_json(file)?;

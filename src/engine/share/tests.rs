@@ -37,5 +37,6 @@ fn the_first_version_still_opens_and_a_bad_file_is_refused() {
     assert_eq!(Summary::read(kept).unwrap().pushback, Rate { hits: 31, of: 100 });
     assert!(Summary::read(&kept.replace("\"version\": 1", "\"version\": 2")).unwrap_err().contains("newer"));
     assert!(Summary::read(&kept.replace("\"hits\": 31", "\"hits\": 310")).unwrap_err().contains("damaged"));
+    assert!(Summary::read(&kept.repeat(3_000)).unwrap_err().contains("not a Debrief summary"));
     assert!(Summary::read("[]").unwrap_err().contains("not a Debrief summary"));
 }
