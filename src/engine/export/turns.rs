@@ -79,9 +79,12 @@ pub fn csv(rows: Vec<Row>) -> String {
     if is_empty { table.split_inclusive('\n').take(1).collect() } else { table }
 }
 
-/// Keeps a spreadsheet from running a cell as a formula.
+/// Keeps a spreadsheet from running a cell as a formula. In many countries it splits cells at semicolons.
 fn disarm(cell: &mut String) {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) {
+    const SIGNS: [char; 4] = ['=', '+', '-', '@'];
+    let one_line = cell.replace(char::is_control, " ");
+    *cell = SIGNS.iter().fold(one_line, |cell, sign| cell.replace(&format!(";{sign}"), &format!(";'{sign}")));
+    if cell.trim_start().starts_with(SIGNS) {
         cell.insert(0, '\'');
     }
 }
@@ -96,6 +99,13 @@ mod tests {
         let table = Export::TurnsCsv.write(&play("you =SUM(1,\"2\")\nsay @done"), &all_dates());
         let row = csv::Reader::from_reader(table.as_bytes()).records().next().unwrap().unwrap();
         assert_eq!((&row[9], &row[10]), ("'=SUM(1,\"2\")", "'@done"));
+    }
+
+    #[test]
+    fn no_separator_uncovers_a_formula() {
+        let table =
+            Export::TurnsCsv.write(&play("model a\t=2\nyou try;=1+1; - or not\nsay Done."), &all_dates());
+        assert!(table.contains(",try;'=1+1; - or not,") && table.contains(",a =2,"), "{table}");
     }
 
     #[test]
