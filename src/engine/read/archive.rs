@@ -14,6 +14,8 @@ const MEMBER_LIMIT: usize = 50_000;
 /// Transcripts shrink to about a tenth. An archive may expand this many times, within the range below.
 const RATIO_LIMIT: u64 = 200;
 const EXPANDED_LIMITS: (u64, u64) = (64 << 20, 4 << 30);
+/// A line costs time however short it is, so each counts as this many bytes more.
+const LINE_COST: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Packing {
@@ -119,7 +121,8 @@ fn zip(path: &str, bytes: &[u8], allowance: &mut Allowance) -> io::Result<Vec<Re
 fn pour(mut source: impl Read, reader: &mut FileReader, allowance: &mut Allowance) -> io::Result<()> {
     let mut buffer = [0; 32 << 10];
     while let filled @ 1.. = source.read(&mut buffer)? {
-        allowance.used += filled as u64;
+        let lines = memchr::memchr_iter(b'\n', &buffer[..filled]).count();
+        allowance.used += (filled + lines * LINE_COST) as u64;
         allowance.check(0)?;
         reader.feed(&buffer[..filled]);
     }

@@ -102,3 +102,9 @@ fn an_endless_archive_is_refused() {
     let complaint = reader.finish()[0].source.complaint();
     assert_eq!(complaint.unwrap(), "a.zip is larger than the limit of 512 MiB for an archive");
 }
+
+#[test]
+fn a_flood_of_empty_lines_is_refused_early() {
+    let flood = zip(&[("a.jsonl", &vec![b'\n'; 2 << 20][..])]);
+    assert!(complaints("a.zip", &flood)[0].ends_with("it expands past its limit of 64 MiB"));
+}
