@@ -116,6 +116,9 @@ impl Task {
     /// From JSON Lines, or from lines of `NAME, STRATUM`. The error holds words that follow the text's name.
     pub fn list(text: &str) -> Result<Vec<Self>, String> {
         let text = text.trim_start_matches('\u{feff}');
+        if text.lines().filter(|line| !line.trim().is_empty()).nth(MOST_TASKS).is_some() {
+            return Err(format!(" number more than the {MOST_TASKS} that a trial can hold"));
+        }
         if text.trim_start().starts_with(['{', '[']) {
             return json_rows::read(text, |_, fields| Self::read(&fields));
         }

@@ -189,3 +189,9 @@ fn a_trial_goes_from_freezing_to_verdict_and_an_edit_starts_afresh() {
     assert_eq!((next.trial.edition, next.is_fixed, next.verdict), (2, false, None));
     assert_eq!(GetTrial(Some(trial)).answer(&mut workspace).shown.unwrap().verdict.unwrap().1, verdict);
 }
+
+#[test]
+fn too_many_tasks_are_refused_before_they_are_read() {
+    assert!(Task::list(&"cart, unformed\n\n".repeat(2_000)).is_ok());
+    assert!(Task::list(&"cart\n".repeat(2_001)).unwrap_err().contains("more than the 2000"));
+}
