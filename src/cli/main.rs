@@ -14,6 +14,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// The system's allocator takes a fifth of a scan's time, on millions of small events.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Shows where you keep pushing back on your coding agent, and what to tell it.
 #[derive(Parser)]
 #[command(name = "debrief", version)]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::thread;
 
 use anyhow::{Context, Result};
 use debrief::analyse::Filter;
@@ -11,12 +12,16 @@ use debrief::workspace::Workspace;
 
 pub fn write(folder: &Path, exports: &[Export], workspace: &Workspace, filter: &Filter) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for export in exports {
+    let write = |export: Export| {
         let file = folder.join(export.file_name());
         fs::write(&file, export.write(workspace, filter))
-            .with_context(|| format!("cannot write {}", file.display()))?;
-    }
-    Ok(())
+            .with_context(|| format!("cannot write {}", file.display()))
+    };
+    // Threads of their own: one of rayon's could take up a task that waits for the very analysis that it is in.
+    thread::scope(|scope| {
+        let writers: Vec<_> = exports.iter().map(|&export| scope.spawn(move || write(export))).collect();
+        writers.into_iter().try_for_each(|writer| writer.join().expect("a panic ends the program"))
+    })
 }
 
 /// `print!` would panic once a pipe's reader has gone.

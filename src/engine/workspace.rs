@@ -2,8 +2,7 @@
 
 mod labelling;
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -15,12 +14,12 @@ use crate::analyse::words::Words;
 use crate::analyse::{Filter, Scope};
 use crate::changes::{Changes, RepeatCache};
 use crate::classify::Detector;
-use crate::corpus::{Corpus, Session, SharedEvent};
+use crate::corpus::{Corpus, Session, SharedEvent, Turn};
 use crate::day::Day;
 use crate::event::{Event, Role, Thread, Title};
 use crate::history::History;
 use crate::read::{Fate, Reading, Source};
-use crate::second_opinion::Scores;
+use crate::second_opinion::{Score, Scores};
 use crate::settings::Settings;
 
 pub struct Workspace {
@@ -47,13 +46,13 @@ struct File {
 /// Worked out when first asked for, and dropped together when a file or a setting changes.
 #[derive(Default)]
 struct Derived {
-    corpus: OnceCell<Corpus>,
-    audit: OnceCell<Audit>,
-    words: OnceCell<Words>,
-    sayings: OnceCell<Sayings>,
+    corpus: OnceLock<Corpus>,
+    audit: OnceLock<Audit>,
+    words: OnceLock<Words>,
+    sayings: OnceLock<Sayings>,
     cases: crate::evaluate::cases::Cache,
     repeats: RepeatCache,
-    gate: OnceCell<Scores>,
+    gate: OnceLock<Scores>,
 }
 
 impl Workspace {
@@ -201,8 +200,9 @@ impl Workspace {
         self.derived.sayings.get_or_init(|| Sayings::of(self.words(), &self.settings))
     }
 
-    pub fn gate_scores(&self) -> &Scores {
-        self.derived.gate.get_or_init(|| Scores::of(self.corpus()))
+    /// The bundled model's. `None` for a stored turn that it never saw.
+    pub fn gate_score(&self, turn: &Turn) -> Option<Score> {
+        self.derived.gate.get_or_init(|| Scores::new(self.corpus())).of(turn, self.corpus())
     }
 
     pub(crate) fn repeat_cache(&self) -> &RepeatCache {

@@ -95,8 +95,13 @@ pub fn unpack<T: DeserializeOwned>(message: JsValue) -> (T, Array) {
     (body.expect("the page and the worker come from one build"), message)
 }
 
+/// It frees the browser's copy at once. A worker makes so little garbage that hundreds of megabytes would wait.
 pub fn bytes_of(attachment: JsValue) -> Vec<u8> {
-    attachment.unchecked_into::<Uint8Array>().to_vec()
+    let attachment: Uint8Array = attachment.unchecked_into();
+    let bytes = attachment.to_vec();
+    // An older browser lacks this, and collects it in its own time.
+    let _ = attachment.buffer().transfer_with_length(0);
+    bytes
 }
 
 /// Why the browser would not read a file, as words that follow its name.

@@ -1,5 +1,7 @@
 //! Streams a blob into WebAssembly's memory, through one buffer that is used again for every chunk.
 
+use std::cell::RefCell;
+
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -9,6 +11,11 @@ const BUFFER_BYTES: u32 = 2 << 20;
 /// How much is copied at once: little enough to be still in the processor's cache when it is parsed.
 const PIECE_BYTES: u32 = 256 << 10;
 
+thread_local! {
+    /// The buffers of streams that have ended.
+    static SPARE: RefCell<Vec<Uint8Array>> = RefCell::default();
+}
+
 /// Calls `each` with all the bytes of `blob`, in order.
 pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<(), JsValue> {
     // Chromium never ends a pending read whose reader was collected. Holding it in this future roots it.
@@ -17,10 +24,13 @@ pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<
     let mut pending = reader.read();
     loop {
         let result: ReadableStreamReadResult = JsFuture::from(pending).await?.unchecked_into();
+        let chunk: Uint8Array = result.get_value().unchecked_into();
         if result.get_done() == Some(true) {
+            SPARE.with_borrow_mut(|spare| {
+                spare.extend(chunk.is_object().then(|| Uint8Array::new(&chunk.buffer())))
+            });
             return Ok(());
         }
-        let chunk: Uint8Array = result.get_value().unchecked_into();
         let length = chunk.length();
         for start in (0..length).step_by(PIECE_BYTES as usize) {
             let end = length.min(start + PIECE_BYTES);
@@ -43,7 +53,10 @@ impl Reader {
     fn new(blob: &Blob) -> Result<Self, JsValue> {
         let stream = blob.stream();
         Ok(match ReadableStreamByobReader::new(&stream) {
-            Ok(reader) => Self::OwnBuffer(reader, Uint8Array::new_with_length(BUFFER_BYTES)),
+            Ok(reader) => {
+                let spare = SPARE.with_borrow_mut(Vec::pop);
+                Self::OwnBuffer(reader, spare.unwrap_or_else(|| Uint8Array::new_with_length(BUFFER_BYTES)))
+            }
             Err(_) => Self::Plain(ReadableStreamDefaultReader::new(&stream)?),
         })
     }

@@ -91,7 +91,7 @@ test("every page survives a reload, and takes files where it is", async ({ app, 
     await expect(page.locator("#pick-files")).toBeAttached();
     await app.pickFolder(root);
     await app.expectStatus("ready");
-    expect(new URL(page.url()).hash).toBe(link);
+    expect(new URL(page.url()).hash).toBe(link.replace("#/start", "#/overview"));
   }
 });
 

@@ -42,7 +42,7 @@ test("the keys walk a long session, across its pages and to each correction", as
   }
   const files = folder({ [session.path]: session });
   await read(app, files);
-  const current = page.locator(".turn[aria-current] h2");
+  const current = page.locator(".turn[aria-current] h2:has(a)");
   await expect(page.locator(".turn")).toHaveCount(20);
 
   const walk = { j: 1, n: 3, k: 2 };

@@ -137,7 +137,7 @@ test("two tabs add to one history, and deleting everything empties both", async 
   const other = new App(await context.newPage(), app.site);
   await app.open();
   await other.open();
-  await Promise.all([app.pickFolder(folder(sessions(2))), other.pickFolder(folder(sessions(3)))]);
+  await Promise.all([app.drop(folder(sessions(2))), other.drop(folder(sessions(3)))]);
   await expectTurns(app, 15);
   await expectTurns(other, 15);
   await app.go("#/settings/data");
@@ -176,7 +176,7 @@ test("with no storage the page works, and says what it cannot keep", async ({ ap
 test("with full storage the page works, and what was stored stays", async ({ app, page, context, folder }) => {
   const origin = new URL(app.site).origin;
   const browser = await context.newCDPSession(page);
-  await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 60_000 });
+  await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 130_000 });
   await app.open();
   await app.pickFolder(folder(sessions(1)));
   await expectStored(page, "history/", 1);

@@ -13,11 +13,9 @@ use crate::client::protocol::{Batch, Order, Packet};
 
 /// With two, the browser fetches one batch while the other is parsed.
 const BATCHES_PER_READER: usize = 2;
-/// Early numbers cost a whole analysis, so they are made only when the wait will be long: soon for a
-/// large folder, and later for a small one on a slow disk.
-const LARGE_FOLDER_BYTES: u64 = 1 << 30;
-const EARLY_MS_IF_LARGE: f64 = 400.0;
-const EARLY_MS_IF_SMALL: f64 = 2_500.0;
+/// Early numbers cost an analysis of what has been read, so they come only in a long wait, and ever more rarely.
+const EARLY_MS: f64 = 500.0;
+const EARLY_SLOWING: f64 = 8.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
 static SERIAL: AtomicU32 = AtomicU32::new(1);
@@ -62,7 +60,7 @@ impl Run {
     pub fn new(held: bool) -> Self {
         let (found, unread, queue, untold, jobs, progress) = Default::default();
         let (id, started) = (SERIAL.fetch_add(1, Ordering::Relaxed), super::now());
-        let next_early_ms = EARLY_MS_IF_LARGE;
+        let next_early_ms = EARLY_MS;
         Self {
             id,
             held,
@@ -187,14 +185,14 @@ impl Run {
         }
     }
 
-    /// Whether to show numbers for what has been read so far. Each time it waits five times as long.
+    /// Whether to show numbers for what has been read so far.
     pub fn take_early_turn(&mut self) -> bool {
         let elapsed = super::now() - self.started;
         let Progress { bytes_done, bytes, .. } = self.progress();
-        let is_long = bytes_done < bytes / 2 && (bytes > LARGE_FOLDER_BYTES || elapsed > EARLY_MS_IF_SMALL);
+        let is_long = bytes_done < bytes / 3 || self.finders > 0;
         let due = !self.held && self.transcripts > 0 && elapsed >= self.next_early_ms && is_long;
         if due {
-            self.next_early_ms = elapsed * 5.0;
+            self.next_early_ms = elapsed * EARLY_SLOWING;
         }
         due
     }

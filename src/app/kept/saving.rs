@@ -45,11 +45,16 @@ pub fn refresh_without_saving() {
 }
 
 async fn save() -> Result<(), Failure> {
-    super::in_turn(async {
-        super::write(client::ask(GetUnsaved).await?).await?;
-        client::ask(NoteSaved).await
-    })
-    .await?;
+    let mut next = Some(0);
+    while let Some(first) = next {
+        let part = async {
+            // A worker that dies says so itself, and its files are then read and saved again.
+            let Ok((edits, next)) = client::ask(GetUnsaved(first)).await else { return Ok(None) };
+            super::write(edits).await?;
+            Ok::<_, Failure>(client::ask(NoteSaved).await.ok().and(next))
+        };
+        next = super::in_turn(part).await?;
+    }
     super::WRITES.with(|writes| *writes.write() += 1);
     if !HAS_ASKED_TO_PERSIST.replace(true) {
         storage::persist().await;

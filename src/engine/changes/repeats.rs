@@ -1,7 +1,6 @@
 //! Which turns said a followed instruction again.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,11 +10,11 @@ use crate::corpus::Turn;
 use crate::id::Id;
 use crate::workspace::Workspace;
 
-type TurnIds = Rc<FxHashSet<Id>>;
+type TurnIds = Arc<FxHashSet<Id>>;
 
 /// By signature. Finding the turns reads every message.
 #[derive(Default)]
-pub struct RepeatCache(RefCell<FxHashMap<Id, TurnIds>>);
+pub struct RepeatCache(Mutex<FxHashMap<Id, TurnIds>>);
 
 /// Each instruction's id, with the loaded turns that say it.
 pub struct Repeats(Vec<(Id, TurnIds)>);
@@ -56,7 +55,15 @@ fn turns_saying(signature: &Signature, workspace: &Workspace) -> TurnIds {
     let find = || {
         let hearts = workspace.words().hearts.iter();
         let saying = hearts.filter(|heart| heart.may_instruct() && signature.matches(&heart.message().text));
-        Rc::new(saying.filter_map(|heart| Some(workspace.corpus().turns[heart.entry.turn?].id)).collect())
+        Arc::new(saying.filter_map(|heart| Some(workspace.corpus().turns[heart.entry.turn?].id)).collect())
     };
-    Rc::clone(workspace.repeat_cache().0.borrow_mut().entry(signature.id()).or_insert_with(find))
+    Arc::clone(
+        workspace
+            .repeat_cache()
+            .0
+            .lock()
+            .expect("a panic ends the program")
+            .entry(signature.id())
+            .or_insert_with(find),
+    )
 }

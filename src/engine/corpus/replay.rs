@@ -5,6 +5,7 @@
 
 use std::collections::hash_map::Entry;
 use std::mem::{Discriminant, discriminant};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,8 +18,8 @@ use crate::event::{
     Titled,
 };
 use crate::id::Id;
-use crate::mask;
 use crate::settings::Settings;
+use crate::{mask, parallel};
 
 const NAME_CHARS: usize = 40;
 
@@ -63,7 +64,8 @@ fn precedence(thread: &Thread<SharedEvent>) -> impl Ord {
 #[derive(Clone, Copy)]
 struct Owner {
     session: u32,
-    side_thread: Option<u32>,
+    /// Counted from 1.
+    side_thread: Option<NonZeroU32>,
     index: u32,
 }
 
@@ -73,8 +75,8 @@ type Moment = (Millis, Discriminant<EventKind>);
 struct Ledger {
     sessions: Vec<Session>,
     by_native_id: FxHashMap<(Agent, String), usize>,
-    events: FxHashMap<(Agent, Id), Owner>,
-    responses: FxHashMap<(Agent, Id), Owner>,
+    /// By [`key_of`]. It has an entry for every event, so each byte of one counts.
+    events: FxHashMap<Id, Owner>,
     /// The person's messages, by a hash of their time and text.
     messages: FxHashMap<(Agent, Id), Owner>,
     /// The workers whose own file is here.
@@ -96,7 +98,10 @@ impl Ledger {
         let mut resumed = None;
 
         for (position, event) in (0..).zip(&thread.events) {
-            let key = (thread.agent, event.id.unwrap_or_else(|| positions.nth(position)));
+            let key = match event.response() {
+                Some(response) => key_of(thread.agent, Id(!response.id.0)),
+                None => key_of(thread.agent, event.id.unwrap_or_else(|| positions.nth(position))),
+            };
             if event.response().is_none() {
                 let twin = || forked.get(&(event.at?, discriminant(&event.kind)));
                 if let Some(&owner) = self.events.get(&key).or_else(twin) {
@@ -112,7 +117,7 @@ impl Ledger {
                 if superseded {
                     continue;
                 }
-            } else if self.is_known_response(thread.agent, event) {
+            } else if self.is_known_response(key, event) {
                 continue;
             }
             let event = attributed(event, settings);
@@ -125,7 +130,7 @@ impl Ledger {
             }
             // A copy that was made in mid-turn finishes the original's turn.
             let home = resumed.filter(|_| !has_own_turn).unwrap_or(session);
-            self.file(key, event, home, side_thread);
+            self.file(thread.agent, key, event, home, side_thread);
         }
     }
 
@@ -142,16 +147,17 @@ impl Ledger {
         index
     }
 
-    fn side_thread_for(&mut self, session: usize, role: &Role) -> Option<u32> {
+    fn side_thread_for(&mut self, session: usize, role: &Role) -> Option<NonZeroU32> {
         if *role == Role::Main {
             return None;
         }
         let threads = &mut self.sessions[session].side_threads;
         let known = threads.iter().position(|thread| side_id(&thread.role) == side_id(role));
-        Some(known.unwrap_or_else(|| {
+        let place = known.unwrap_or_else(|| {
             threads.push(SideThread { role: role.clone(), events: Vec::new() });
             threads.len() - 1
-        }) as u32)
+        });
+        NonZeroU32::new(place as u32 + 1)
     }
 
     /// Whether the thread only holds excerpts of a worker whose own file is here.
@@ -168,7 +174,7 @@ impl Ledger {
     /// The events of each session that `thread` copied under new ids.
     fn forked_moments(&self, thread: &Thread<SharedEvent>, session: usize) -> FxHashMap<Moment, Owner> {
         let mut origins: Vec<u32> = (thread.events.iter())
-            .filter(|event| event.id.is_none_or(|id| !self.events.contains_key(&(thread.agent, id))))
+            .filter(|event| event.id.is_none_or(|id| !self.events.contains_key(&key_of(thread.agent, id))))
             .filter_map(|event| self.messages.get(&(thread.agent, time_and_text(event)?)))
             .map(|owner| owner.session)
             .filter(|&origin| origin as usize != session)
@@ -183,11 +189,8 @@ impl Ledger {
     }
 
     /// Also keeps the fuller usage of the two.
-    fn is_known_response(&mut self, agent: Agent, event: &SharedEvent) -> bool {
-        let Some(&owner) = event.response().and_then(|response| self.responses.get(&(agent, response.id)))
-        else {
-            return false;
-        };
+    fn is_known_response(&mut self, key: Id, event: &SharedEvent) -> bool {
+        let Some(&owner) = self.events.get(&key) else { return false };
         self.replayed.responses += 1;
         let usage = |event: &Event| event.response().map(|response| response.tokens.total());
         let known = &mut self.events_of(owner.session as usize, owner.side_thread)[owner.index as usize];
@@ -205,23 +208,27 @@ impl Ledger {
         (owner.side_thread.is_none() && !goes_on).then_some(owner.session as usize)
     }
 
-    fn file(&mut self, key: (Agent, Id), event: SharedEvent, session: usize, side_thread: Option<u32>) {
+    fn file(
+        &mut self,
+        agent: Agent,
+        key: Id,
+        event: SharedEvent,
+        session: usize,
+        side_thread: Option<NonZeroU32>,
+    ) {
         let index = self.events_of(session, side_thread).len() as u32;
         let owner = Owner { session: session as u32, side_thread, index };
-        match event.response() {
-            Some(response) => self.responses.insert((key.0, response.id), owner),
-            None => self.events.insert(key, owner),
-        };
+        self.events.insert(key, owner);
         if let Some(echo) = time_and_text(&event) {
-            self.messages.entry((key.0, echo)).or_insert(owner);
+            self.messages.entry((agent, echo)).or_insert(owner);
         }
         self.events_of(session, side_thread).push(event);
     }
 
-    fn events_of(&mut self, session: usize, side_thread: Option<u32>) -> &mut Vec<SharedEvent> {
+    fn events_of(&mut self, session: usize, side_thread: Option<NonZeroU32>) -> &mut Vec<SharedEvent> {
         let session = &mut self.sessions[session];
         match side_thread {
-            Some(index) => &mut session.side_threads[index as usize].events,
+            Some(number) => &mut session.side_threads[number.get() as usize - 1].events,
             None => &mut session.events,
         }
     }
@@ -233,7 +240,7 @@ impl Ledger {
                 Titled::Session(agent, id) => self.by_native_id.get(&(*agent, id.clone())).copied(),
                 Titled::OwnerOf(id) => Agent::ALL
                     .iter()
-                    .find_map(|&agent| Some(self.events.get(&(agent, *id))?.session as usize)),
+                    .find_map(|&agent| Some(self.events.get(&key_of(agent, *id))?.session as usize)),
             };
             match session.map(|session| best.entry(session)) {
                 Some(Entry::Occupied(known)) if known.get().0 > title.rank => {}
@@ -241,16 +248,25 @@ impl Ledger {
                 None => {}
             }
         }
-        for (index, session) in self.sessions.iter_mut().enumerate() {
-            session.name = match best.get(&index) {
-                Some((_, title)) => mask::excerpt(title, 3 * NAME_CHARS),
-                None => mask::excerpt(&opening_words(&session.events).unwrap_or_default(), NAME_CHARS),
-            };
+        let places: Vec<usize> = (0..self.sessions.len()).collect();
+        let names = parallel::map(&places, |place| match best.get(place) {
+            Some((_, title)) => mask::excerpt(title, 3 * NAME_CHARS),
+            None => {
+                mask::excerpt(&opening_words(&self.sessions[*place].events).unwrap_or_default(), NAME_CHARS)
+            }
+        });
+        for (session, name) in self.sessions.iter_mut().zip(names) {
+            session.name = name;
             if session.project.is_empty() {
                 project::UNKNOWN.clone_into(&mut session.project);
             }
         }
     }
+}
+
+/// Ids are hashes already. A response's is inverted first, since it may be that of its own record.
+fn key_of(agent: Agent, id: Id) -> Id {
+    Id(id.0.wrapping_add(agent as u64))
 }
 
 fn side_id(role: &Role) -> &str {

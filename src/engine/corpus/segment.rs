@@ -9,7 +9,7 @@ use crate::day::Day;
 use crate::event::{Action, Agent, Event, EventKind, Form, Millis, NoiseReason, Status};
 use crate::id::Id;
 use crate::settings::Settings;
-use crate::text;
+use crate::{parallel, text};
 
 const MINUTE: Millis = 60_000;
 
@@ -20,23 +20,29 @@ pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> 
     let approved_plans = hand_offs.map(|hand_off| plan_id(&hand_off.text)).collect();
     let rules = Rules { approved_plans, idle: Millis::from(settings.idle_minutes) * MINUTE };
 
-    let mut turns = Vec::new();
-    for (index, session) in sessions.iter_mut().enumerate() {
-        let first = turns.len();
-        let mut latest = session.events.iter().find_map(|event| event.at);
-        for (number, text) in (1..).zip(cut(&session.events)) {
-            let prompt = &session.events[text.events.start];
-            let id = turn_id(session.agent, prompt).unwrap_or(session.key.nth(number.into()));
-            latest = prompt.at.or(latest);
-            let day = latest.map(|at| Day::of(at, zone));
-            let mut turn = Turn { id, session: index, number, at: latest, day, text, ..Turn::default() };
-            measure(&mut turn, session, &rules);
-            turns.push(turn);
-        }
-        session.turns = first..turns.len();
+    let places: Vec<usize> = (0..sessions.len()).collect();
+    let by_session = parallel::map(&places, |&place| turns_of(&sessions[place], place, &rules, zone));
+    let mut turns = Vec::with_capacity(by_session.iter().map(Vec::len).sum());
+    for (session, own) in sessions.iter_mut().zip(by_session) {
+        session.turns = turns.len()..turns.len() + own.len();
+        turns.extend(own);
     }
     link(&mut turns, sessions);
     turns
+}
+
+fn turns_of(session: &Session, place: usize, rules: &Rules, zone: &TimeZone) -> Vec<Turn> {
+    let mut latest = session.events.iter().find_map(|event| event.at);
+    let turn = |(number, text): (u32, TurnText)| {
+        let prompt = &session.events[text.events.start];
+        let id = turn_id(session.agent, prompt).unwrap_or(session.key.nth(number.into()));
+        latest = prompt.at.or(latest);
+        let day = latest.map(|at| Day::of(at, zone));
+        let mut turn = Turn { id, session: place, number, at: latest, day, text, ..Turn::default() };
+        measure(&mut turn, session, rules);
+        turn
+    };
+    (1..).zip(cut(&session.events)).map(turn).collect()
 }
 
 /// The id of a turn that `prompt` opens, if the format gives the prompt an id.

@@ -1,6 +1,6 @@
 //! Labels with their words, and what each classifier makes of them.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -92,7 +92,7 @@ pub fn of_set(workspace: &Workspace, set: LabelSet) -> Vec<Case<'_>> {
 
 /// The verdicts of the phrase rules, the bundled model and the detector, by a hash of the words.
 #[derive(Default)]
-pub struct Cache(RefCell<FxHashMap<Id, [Verdict; 3]>>);
+pub struct Cache(Mutex<FxHashMap<Id, [Verdict; 3]>>);
 
 pub(super) fn hash(words: &OwnedExchange) -> Id {
     Id::of(&words.text).and(&words.prev).and(&words.prev_user).and(&words.next)
@@ -102,7 +102,7 @@ pub fn judge<'a>(workspace: &Workspace, rows: Vec<(&'a Label, OwnedExchange)>) -
     let (detector, settings, answers) =
         (workspace.detector(), workspace.settings(), workspace.local_answers());
     let is_plain = settings.detector.own_rules.is_empty() && !detector.is_adapted();
-    let mut cache = workspace.case_cache().0.borrow_mut();
+    let mut cache = workspace.case_cache().0.lock().expect("a panic ends the program");
     let missing: Vec<_> =
         rows.iter().map(|(_, words)| words).filter(|it| !cache.contains_key(&hash(it))).collect();
     cache.extend(crate::parallel::map(&missing, |words| {

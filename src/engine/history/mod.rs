@@ -21,6 +21,9 @@ use crate::workspace::Workspace;
 pub use deletion::{Deletion, Target};
 pub use record::SessionRecord;
 
+/// A save goes in parts of about this many, so that neither the page nor its worker is held up for long.
+const TURNS_AT_ONCE: usize = 1_000;
+
 #[derive(Default)]
 pub struct History {
     records: BTreeMap<String, SessionRecord>,
@@ -96,8 +99,9 @@ impl History {
     }
 }
 
-/// What would make storage mirror the corpus, which already holds all of history. The sample is never stored.
-pub fn unsaved(workspace: &Workspace) -> (Unsaved, Edits) {
+/// What would make storage mirror the corpus, which already holds all of history, for some sessions from
+/// `first` on; and where the next part starts. The sample is never stored.
+pub fn unsaved(workspace: &Workspace, first: usize) -> (Unsaved, Edits, Option<usize>) {
     if workspace.is_sample {
         return Default::default();
     }
@@ -108,26 +112,33 @@ pub fn unsaved(workspace: &Workspace) -> (Unsaved, Edits) {
     corpus.workers.iter().for_each(|worker| workers[worker.session].push(worker));
     let (classifier, repeats) = (workspace.detector().id(), Repeats::of(workspace));
 
-    let (mut unsaved, mut put) = (Unsaved::default(), Vec::new());
-    for (session, workers) in corpus.sessions.iter().zip(workers) {
+    let (mut unsaved, mut put, mut turns, mut next) = (Unsaved::default(), Vec::new(), 0, None);
+    for (place, (session, workers)) in corpus.sessions.iter().zip(workers).enumerate() {
         if session.turns.is_empty() && workers.is_empty() {
             continue;
         }
-        let record =
-            SessionRecord::new(corpus, session, &workers, &classifier, &repeats, workspace.gate_scores());
-        let earlier = by_session.entry(session.key).or_default();
-        if let Some(same) = earlier.iter().position(|(_, known)| **known == record) {
-            earlier.swap_remove(same);
+        let mut earlier = by_session.remove(&session.key).unwrap_or_default();
+        if place < first || turns >= TURNS_AT_ONCE {
+            next = next.or(Some(place).filter(|_| place >= first));
             continue;
         }
-        let json = record.to_json();
-        let key = workspace.history().free_key(session.key, &json);
-        put.push((key.clone(), json));
-        unsaved.fresh.push((key, record));
+        turns += session.turns.len();
+        let record = SessionRecord::new(workspace, session, &workers, &classifier, &repeats);
+        if let Some(same) = earlier.iter().position(|(_, known)| **known == record) {
+            earlier.swap_remove(same);
+        } else {
+            let json = record.to_json();
+            let key = workspace.history().free_key(session.key, &json);
+            put.push((key.clone(), json));
+            unsaved.fresh.push((key, record));
+        }
+        unsaved.stale.extend(earlier.into_iter().map(|(key, _)| key.clone()));
     }
-    unsaved.stale = by_session.into_values().flatten().map(|(key, _)| key.clone()).collect();
+    // The records that are left have had their turns taken over, by sessions that are saved by the last part.
+    let emptied = by_session.into_values().flatten().filter(|_| next.is_none());
+    unsaved.stale.extend(emptied.map(|(key, _)| key.clone()));
     let edits = Edits { delete: unsaved.stale.clone(), put };
-    (unsaved, edits)
+    (unsaved, edits, next)
 }
 
 /// The entries of one kind that this version can read.

@@ -12,8 +12,9 @@ use crate::corpus::{Corpus, Gap, Remembered, RememberedSession, Session, Turn, W
 use crate::day::Day;
 use crate::event::{Agent, Millis, Report, Tokens};
 use crate::id::Id;
-use crate::second_opinion::{Score, Scores};
+use crate::second_opinion::Score;
 use crate::stored::{Gone, Record, Stored};
+use crate::workspace::Workspace;
 
 const MINUTE_MS: f64 = 60_000.0;
 /// The bits of [`TurnRow::flags`].
@@ -117,13 +118,13 @@ impl Record for SessionRecord {
 
 impl SessionRecord {
     pub fn new(
-        corpus: &Corpus,
+        workspace: &Workspace,
         session: &Session,
         workers: &[&Worker],
         classifier: &str,
         repeats: &Repeats,
-        gate: &Scores,
     ) -> Self {
+        let corpus = workspace.corpus();
         // Some formats name a session after its file.
         let is_opaque = session.sid().bytes().all(|byte| byte.is_ascii_hexdigit());
         let mut record = Self {
@@ -138,12 +139,7 @@ impl SessionRecord {
             workers: workers.iter().map(|worker| WorkerRecord::new(corpus, worker)).collect(),
         };
         for turn in corpus.turns_of(session) {
-            record.add(
-                turn,
-                turn.classifier(classifier),
-                repeats.of_turn(turn),
-                gate.0[corpus.place_of(turn)],
-            );
+            record.add(turn, turn.classifier(classifier), repeats.of_turn(turn), workspace.gate_score(turn));
         }
         record
     }

@@ -37,8 +37,13 @@ impl Browser {
     }
 
     pub fn save(&mut self, workspace: &mut Workspace) {
-        self.apply(GetUnsaved.answer(workspace));
-        NoteSaved.answer(workspace);
+        let mut next = Some(0);
+        while let Some(first) = next {
+            let edits;
+            (edits, next) = GetUnsaved(first).answer(workspace);
+            self.apply(edits);
+            NoteSaved.answer(workspace);
+        }
     }
 
     /// Opens the page, drops these transcripts, and saves.
@@ -91,13 +96,23 @@ fn only_what_changed_is_saved() {
     let mut browser = Browser::default();
     let mut workspace =
         browser.visit(&[&transcript("one", START), &transcript("two", "you hello\nsay Hello.")]);
-    assert_eq!(GetUnsaved.answer(&mut workspace), Edits::default());
+    assert_eq!(GetUnsaved(0).answer(&mut workspace), (Edits::default(), None));
     let before = browser.clone();
     browser.visit(&[]);
     assert_eq!(browser, before);
     browser.visit(&[&transcript("one", WHOLE)]);
     assert_eq!(browser.0.len(), 2);
     assert_eq!(browser.0.keys().filter(|&key| before.0.contains_key(key)).count(), 1);
+}
+
+#[test]
+fn a_long_history_is_saved_in_parts_and_loses_nothing() {
+    let mut workspace =
+        crate::testing::load(&crate::testing::sessions_apart(5, &"you go\nsay Done.\n".repeat(400)));
+    assert_eq!(GetUnsaved(0).answer(&mut workspace).1, Some(3));
+    let mut browser = Browser::default();
+    browser.save(&mut workspace);
+    assert_eq!((browser.visit(&[]).corpus().turns.len(), browser.0.len()), (2_000, 5));
 }
 
 #[test]
@@ -185,7 +200,7 @@ fn the_sample_is_neither_stored_nor_mixed_with_history() {
     let own = workspace.corpus().turns[0].id;
     LoadSample.answer(&mut workspace);
     assert!(workspace.corpus().turn(own).is_none());
-    assert_eq!(GetUnsaved.answer(&mut workspace), Edits::default());
+    assert_eq!(GetUnsaved(0).answer(&mut workspace), (Edits::default(), None));
     workspace.clear();
     assert_eq!(workspace.corpus().turns.len(), 3);
 }

@@ -1,10 +1,11 @@
 //! Puts every prompt before the gate, and decides which are promoted.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::classify::{GateClass, GateInput, GateVerdict};
 use crate::corpus::{Corpus, Turn};
-use crate::parallel;
 use crate::workspace::Workspace;
 
 /// The gate's verdict as it is logged: thousandths, and a class unless the message skipped the gate.
@@ -27,16 +28,17 @@ impl From<Option<GateVerdict>> for Score {
     }
 }
 
-/// The bundled model's score for each of the corpus's turns.
-pub struct Scores(pub Vec<Option<Score>>);
+/// The bundled model's score for each of the corpus's turns, worked out when it is first asked for.
+pub struct Scores(Vec<OnceLock<Option<Score>>>);
 
 impl Scores {
-    pub fn of(corpus: &Corpus) -> Self {
-        Self(parallel::map(&corpus.turns, |turn| Self::of_turn(corpus, turn)))
+    pub fn new(corpus: &Corpus) -> Self {
+        Self(vec![OnceLock::new(); corpus.turns.len()])
     }
 
-    fn of_turn(corpus: &Corpus, turn: &Turn) -> Option<Score> {
-        input(corpus, turn).map(|input| input.judge().into()).or_else(|| turn.remembered.as_ref()?.gate)
+    pub fn of(&self, turn: &Turn, corpus: &Corpus) -> Option<Score> {
+        let judged = || input(corpus, turn).map(|input| input.judge().into());
+        *self.0[corpus.place_of(turn)].get_or_init(|| judged().or_else(|| turn.remembered.as_ref()?.gate))
     }
 }
 
@@ -58,31 +60,16 @@ pub struct Standing {
 impl Standing {
     /// For each of the corpus's turns.
     pub fn of_all(workspace: &Workspace, threshold: f64) -> Vec<Self> {
-        let (corpus, scores) = (workspace.corpus(), &workspace.gate_scores().0);
-        let mut standings = vec![Self { score: None, is_promoted: false }; scores.len()];
-        for session in &corpus.sessions {
-            let bundled = scores[session.turns.clone()].iter().copied();
-            let own = Self::in_order(corpus.turns_of(session).iter().zip(bundled), workspace, threshold);
-            standings[session.turns.clone()].copy_from_slice(&own);
-        }
-        standings
+        let sessions = workspace.corpus().turns.chunk_by(|one, next| one.session == next.session);
+        sessions.flat_map(|turns| Self::of_turns(turns, workspace, threshold)).collect()
     }
 
-    /// For a session's turns from its first, without judging any other.
-    pub fn of_turns(turns: &[Turn], workspace: &Workspace) -> Vec<Self> {
-        let scored = turns.iter().map(|turn| (turn, Scores::of_turn(workspace.corpus(), turn)));
-        Self::in_order(scored, workspace, workspace.settings().gate_threshold)
-    }
-
-    fn in_order<'a>(
-        bundled: impl Iterator<Item = (&'a Turn, Option<Score>)>,
-        workspace: &Workspace,
-        threshold: f64,
-    ) -> Vec<Self> {
+    /// For a session's turns, from its first.
+    pub fn of_turns(turns: &[Turn], workspace: &Workspace, threshold: f64) -> Vec<Self> {
         let settings = workspace.settings();
         let mut resting = 0_u32;
-        let standing = |(turn, bundled): (&Turn, Option<Score>)| {
-            let score = match bundled {
+        let standing = |turn: &Turn| {
+            let score = match workspace.gate_score(turn) {
                 Some(Score(_, Some(_))) if settings.is_gate_local() => {
                     workspace.local_answers().gate(turn.id)
                 }
@@ -94,6 +81,6 @@ impl Standing {
             resting = if is_passed_over { settings.gate_cooldown } else { resting.saturating_sub(1) };
             Self { score, is_promoted }
         };
-        bundled.map(standing).collect()
+        turns.iter().map(standing).collect()
     }
 }

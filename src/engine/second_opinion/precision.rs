@@ -79,10 +79,8 @@ impl<'a> Sample<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
         let (edges, standings) = (Bands::in_use(workspace), Standing::of_all(workspace, 1.0));
         let mut bands: [Vec<_>; 3] = Default::default();
-        for ((turn, bundled), standing) in
-            workspace.corpus().turns.iter().zip(&workspace.gate_scores().0).zip(standings)
-        {
-            if let Some((bundled, score)) = bundled.zip(standing.score) {
+        for (turn, standing) in workspace.corpus().turns.iter().zip(standings) {
+            if let Some((bundled, score)) = workspace.gate_score(turn).zip(standing.score) {
                 bands[edges.of(bundled)].push((turn, score));
             }
         }

@@ -85,7 +85,7 @@ fn log((id, is_active, response): (Id, bool, Response), workspace: &mut Workspac
         id,
         is_active,
         at: workspace.now.as_millisecond(),
-        score: Standing::of_turns(std::slice::from_ref(turn), workspace)[0].score,
+        score: Standing::of_turns(std::slice::from_ref(turn), workspace, 1.0)[0].score,
         prompt_words: turn.user_words,
         clicks: 0,
         is_declined: false,

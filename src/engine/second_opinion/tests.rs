@@ -23,6 +23,10 @@ fn apply(workspace: &mut Workspace, edit: Edit) {
     evaluate::Edit::Gate(edit).apply(workspace).unwrap();
 }
 
+fn scores(workspace: &Workspace) -> Vec<Option<Score>> {
+    workspace.corpus().turns.iter().map(|turn| workspace.gate_score(turn)).collect()
+}
+
 /// At a threshold that any prompt reaches, unless it skips the gate.
 fn promoted(workspace: &Workspace) -> Vec<bool> {
     Standing::of_all(workspace, 0.0).iter().map(|standing| standing.is_promoted).collect()
@@ -32,9 +36,7 @@ fn promoted(workspace: &Workspace) -> Vec<bool> {
 fn changing_every_reply_changes_no_verdict() {
     let prompts =
         ["you add a cart", REVIEW, "you Should we use Postgres or SQLite here?", "you why does it fail?"];
-    let scores = |work: &str| {
-        play(&prompts.map(|prompt| format!("{prompt}\n{work}\n")).concat()).gate_scores().0.clone()
-    };
+    let scores = |work: &str| scores(&play(&prompts.map(|prompt| format!("{prompt}\n{work}\n")).concat()));
     let loud = "run npm test => Should we review this, or audit it?\nplan Weigh the trade-offs\nsay Which is best? Review it.";
     assert_eq!(scores("say Done."), scores(loud));
     assert!(scores(loud)[1].unwrap().0 > scores(loud)[3].unwrap().0);
@@ -61,13 +63,10 @@ fn a_promotion_that_is_not_taken_rests_the_gate_for_two_turns() {
 #[test]
 fn verdicts_outlive_the_transcripts() {
     let mut browser = Browser::default();
-    let scores = browser
-        .visit(&[&transcript("one", &format!("{REVIEW}\nsay Done.\nyou ok\nsay Good."))])
-        .gate_scores()
-        .0
-        .clone();
-    assert_eq!(browser.visit(&[]).gate_scores().0, scores);
-    assert!(scores[0].unwrap().0 > 0);
+    let first =
+        scores(&browser.visit(&[&transcript("one", &format!("{REVIEW}\nsay Done.\nyou ok\nsay Good."))]));
+    assert_eq!(scores(&browser.visit(&[])), first);
+    assert!(first[0].unwrap().0 > 0);
 }
 
 #[test]

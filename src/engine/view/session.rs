@@ -123,7 +123,11 @@ impl Query for GetSession {
         let limit = self.page_size.max(1);
         let offset =
             turns.iter().position(|turn| Some(turn.id) == self.around).map_or(0, |at| at / limit * limit);
-        let standings = Standing::of_turns(&turns[..turns.len().min(offset + limit)], workspace);
+        let standings = Standing::of_turns(
+            &turns[..turns.len().min(offset + limit)],
+            workspace,
+            workspace.settings().gate_threshold,
+        );
         let is_promoted = |turn: &Turn| {
             standings[corpus.place_of(turn) - session.turns.start].is_promoted
                 && !workspace.labels().encounters_of(turn.id).any(|encounter| encounter.is_declined)

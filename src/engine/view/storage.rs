@@ -29,20 +29,22 @@ impl Query for LoadHistory {
     }
 }
 
-/// What must be written for storage to hold every loaded turn. [`NoteSaved`] follows once it is.
+/// What must be written for storage to hold the sessions from this place on, or a part of them.
+/// [`NoteSaved`] follows once it is.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct GetUnsaved;
+pub struct GetUnsaved(pub usize);
 
 impl Query for GetUnsaved {
-    type Answer = Edits;
+    /// With the place of the next part.
+    type Answer = (Edits, Option<usize>);
 
-    fn answer(self, workspace: &mut Workspace) -> Edits {
-        let (unsaved, edits) = history::unsaved(workspace);
+    fn answer(self, workspace: &mut Workspace) -> Self::Answer {
+        let (unsaved, edits, next) = history::unsaved(workspace, self.0);
         workspace.change_history(|history| {
             history.expect(unsaved);
             false
         });
-        edits
+        (edits, next)
     }
 }
 

@@ -3,6 +3,7 @@
 mod share;
 
 use debrief::share::{Summary, cite};
+use debrief::stats::Rate;
 use debrief::view::team::ReadSummary;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -69,20 +70,21 @@ fn join(members: &mut Vec<Member>, file_name: &str, summary: Summary) {
 }
 
 fn answer(members: &[Member]) -> String {
-    let mut rates: Vec<_> =
-        members.iter().map(|(_, summary)| summary.pushback).filter(|rate| rate.of > 0).collect();
-    rates.sort_by(|one, other| one.value().unwrap_or_default().total_cmp(&other.value().unwrap_or_default()));
-    match rates[..] {
-        [] => "See your team's numbers side by side.".to_owned(),
-        [only] => {
+    let rates = || members.iter().map(|(_, summary)| summary.pushback).filter(|rate| rate.of > 0);
+    let order = |one: &Rate, other: &Rate| {
+        (one.hits as f64 * other.of as f64).total_cmp(&(other.hits as f64 * one.of as f64))
+    };
+    match (rates().count(), rates().min_by(order).zip(rates().max_by(order))) {
+        (_, None) => "See your team's numbers side by side.".to_owned(),
+        (1, Some((only, _))) => {
             format!("This summary shows pushback on {} of {}.", only.percent(), counted(only.of, "turn"))
         }
-        [least, .., most] => {
+        (all, Some((least, most))) => {
             format!(
                 "Pushback runs from {} to {} across {}.",
                 least.percent(),
                 most.percent(),
-                counted(rates.len(), "summary")
+                counted(all, "summary")
             )
         }
     }

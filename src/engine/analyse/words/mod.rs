@@ -13,7 +13,7 @@ mod template;
 mod tests;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
@@ -37,7 +37,7 @@ pub struct Words {
     pub hearts: Vec<Heart>,
     pub heads: Vec<Entry>,
     origins: Vec<Origin>,
-    habits: OnceCell<Vec<Habits>>,
+    habits: OnceLock<Vec<Habits>>,
 }
 
 /// The session that a text belongs to.
