@@ -1,4 +1,4 @@
-// Trunk's last step: bundles the styles, pins the worker's files to this build, and lets the boot script past the CSP.
+// Trunk's last step: shrinks the styles and script, pins the worker's files, and lets the boot script past the CSP.
 
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
@@ -11,6 +11,10 @@ const FIRST_STYLES = ["tokens.css", "base.css"];
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("This script is run by trunk: use scripts/build.");
 const staged = (name: string): string => join(staging, name);
+
+for (const glue of readdirSync(staging).filter((name) => /^app.*\.js$/.test(name))) {
+  writeFileSync(staged(glue), transformSync(readFileSync(staged(glue), "utf8"), { minify: true }).code);
+}
 
 const assets = [
   `<link rel="stylesheet" href="${writeHashed("style.css", bundleStyles())}" />`,

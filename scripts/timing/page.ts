@@ -42,7 +42,8 @@ export async function timePage(dist: string, folder: string, runs: number): Prom
     row(`${route}: ready`, readyMs, `ms, ${(readyMs / bareMs).toFixed(2)} times the bare read`);
     row(`${route}: first numbers`, median(loads.map((one) => one.firstAnswer)), "ms");
     row(`${route}: longest main-thread task`, longestTask || "under 50", "ms");
-    row(`${route}: peak memory, with workers`, Math.max(...loads.map((one) => one.megabytes)) || "unknown", "MB");
+    const [bareMegabytes, megabytes] = [bareLoads, loads].map((all) => Math.max(...all.map((one) => one.megabytes)));
+    row(`${route}: peak memory, with workers`, megabytes || "unknown", `MB (bare read ${Math.round(bareMegabytes)})`);
   }
   await load(overview, folder, ROUTES.drop, timeViews);
   site.close();

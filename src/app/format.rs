@@ -49,6 +49,11 @@ pub fn percent(share: f64) -> String {
     if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", (share * 100.0).round()) }
 }
 
+/// As [`percent`], with a decimal below 10%.
+pub fn fine_percent(share: f64) -> String {
+    if share < 0.001 { percent(share) } else { format!("{}%", rounded(share * 100.0)) }
+}
+
 /// "40 s", "3.5 min", "2.1 h".
 pub fn minutes(minutes: f64) -> String {
     match minutes {
@@ -65,8 +70,18 @@ pub fn day(day: Day) -> String {
     if year == this_year { short_day(day) } else { format!("{} {year}", short_day(day)) }
 }
 
+/// Under a run of days on an axis. Long runs make a long axis, where the year matters more than the day.
+pub fn tick(first: Day, last: Day) -> String {
+    let date = first.date();
+    if last - first < 13 {
+        short_day(first)
+    } else {
+        format!("{} {}", MONTHS[date.month() as usize - 1], date.year())
+    }
+}
+
 /// "3 Mar".
-pub fn short_day(day: Day) -> String {
+fn short_day(day: Day) -> String {
     let date = day.date();
     format!("{} {}", date.day(), MONTHS[date.month() as usize - 1])
 }

@@ -216,6 +216,6 @@ test("labels on sample data are not stored", async ({ app, page }) => {
   await app.open(LABEL);
   await app.loadSample();
   await press(page, "1");
-  await expectAnswer(page, "You have labelled 1 turn.");
+  await expectAnswer(page, "You have labelled 56 turns.");
   expect(await stored(page)).toBe("");
 });

@@ -23,3 +23,14 @@ test("the sample is marked as such, and leaving it returns to Start", async ({ a
   await page.getByRole("button", { name: "Leave the sample" }).click();
   await expect(page.getByRole("button", { name: "Choose a folder" })).toBeVisible();
 });
+
+test("the sample has scores to read, and tool calls to open", async ({ app, page }) => {
+  await app.open("#/evaluate");
+  await app.loadSample();
+  await expect(page.locator(".answer")).toContainText("of 55 holdout labels");
+  await app.go("#/sessions?days=all");
+  await page.getByRole("searchbox").fill("Delivery date picker");
+  await page.getByRole("link", { name: "Delivery date picker" }).click();
+  await page.locator(".call > summary", { hasText: "dates.ts" }).click();
+  await expect(page.locator(".call-text pre")).toHaveText([/checkout\/dates\.ts/, "(invented output)"]);
+});

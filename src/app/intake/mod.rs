@@ -11,7 +11,7 @@ mod session;
 
 use debrief::event::{Agent, Place};
 use debrief::id::Id;
-use debrief::view::session::GetToolText;
+use debrief::view::session::{GetSampleRecord, GetToolText};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::FileSystemDirectoryHandle;
@@ -109,14 +109,21 @@ impl Intake {
         path: &str,
         place: Place,
     ) -> Result<String, Failure> {
-        let file = session::with(|session| session.file(path));
-        let file = file.ok_or_else(|| Failure(format!("{path} is not among the files that are open.")))?;
-        let bytes = file.read(place.offset, place.len).await;
-        let record = bytes.map_err(|error| Failure(format!("{path} {}.", protocol::read_failure(&error))))?;
+        let record = self.record(path, place).await?;
         let text = client::ask(GetToolText { agent, call, record }).await?;
         text.ok_or_else(|| {
             Failure(format!("{path} no longer has this call at line {}. Drop it again.", place.line))
         })
+    }
+
+    async fn record(self, path: &str, place: Place) -> Result<Vec<u8>, Failure> {
+        if self.is_sample.get_untracked() {
+            return client::ask(GetSampleRecord(path.to_owned(), place)).await;
+        }
+        let file = session::with(|session| session.file(path));
+        let file = file.ok_or_else(|| Failure(format!("{path} is not among the files that are open.")))?;
+        let bytes = file.read(place.offset, place.len).await;
+        bytes.map_err(|error| Failure(format!("{path} {}.", protocol::read_failure(&error))))
     }
 
     fn read(self, roots: impl Future<Output = Vec<Node>> + 'static) {

@@ -1,3 +1,5 @@
+//! Causes and rework, through the edits and queries that the page sends.
+
 use super::*;
 use crate::evaluate;
 use crate::stats::Rate;

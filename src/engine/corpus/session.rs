@@ -66,11 +66,6 @@ impl Session {
         format!("Session {}", self.sid())
     }
 
-    /// Whether it is known only from stored history, which holds no events.
-    pub fn is_stored_only(&self) -> bool {
-        self.events.is_empty() && !self.turns.is_empty()
-    }
-
     /// A session with no turn has no name of its own.
     pub fn name_or_sid(&self) -> String {
         if self.name.is_empty() { self.plain_name() } else { self.name.clone() }

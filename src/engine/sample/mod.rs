@@ -7,6 +7,7 @@
 //! | `# DAYS-AGO HOUR PROJECT MODEL TITLE` | the start of a session |
 //! | `mend PATH`, `mend-and-test PATH` | a read and an edit, with or without a run of the tests |
 //! | `explore COUNT` | that many searches and reads |
+//! | `labels LETTERS` | after the heading, the true reaction to each turn: `c`orrection, `m`ore or `n`eutral |
 //! | `ship` | a turn that commits the work |
 
 pub(crate) mod script;
@@ -14,9 +15,13 @@ pub(crate) mod script;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use crate::classify::Reaction;
+use crate::corpus::Turn;
 use crate::day::Day;
+use crate::evaluate::{Choice, Label, LabelSet};
 use crate::event::Millis;
 use crate::id::Id;
+use crate::workspace::Workspace;
 use script::Script;
 
 const SESSIONS: &str = include_str!("../../../data/sample.txt");
@@ -52,7 +57,7 @@ pub fn files(now: Timestamp, zone: &TimeZone) -> Vec<(String, Vec<u8>)> {
             serde_json::json!({"type": "ai-title", "aiTitle": title})
         ));
         let mut has_edited = false;
-        for (number, line) in (0..).zip(lines.lines()) {
+        for (number, line) in (0..).zip(lines.lines().filter(|line| !line.starts_with("labels "))) {
             let chance = seed.nth(number).0 as u32 as usize;
             let is_report = has_edited && line.starts_with("say") && !line.ends_with('?');
             // One of the two models is the more talkative.
@@ -69,6 +74,22 @@ pub fn files(now: Timestamp, zone: &TimeZone) -> Vec<(String, Vec<u8>)> {
         .skip(1)
         .map(|text| session(text).expect("each session has a whole heading"))
         .collect()
+}
+
+/// Labels the turns that the script gives a reaction for, so that Evaluate has something to score.
+pub(crate) fn label(workspace: &mut Workspace) {
+    let (corpus, now) = (workspace.corpus(), workspace.now.as_millisecond());
+    let session = |text: &'static str| {
+        let (heading, letters) = text.split_once("\nlabels ")?;
+        let session = corpus.sessions.iter().find(|session| heading.ends_with(&session.name))?;
+        let reaction = |letter| Reaction::ALL.into_iter().find(|reaction| reaction.key().starts_with(letter));
+        Some(corpus.turns_of(session).iter().zip(letters.chars().map_while(reaction)))
+    };
+    let label = |(turn, reaction): (&Turn, _)| {
+        Label::new(turn.id, Choice { reaction, theme: None }, LabelSet::Holdout, now)
+    };
+    let labels: Vec<_> = SESSIONS.split("\n# ").filter_map(session).flatten().map(label).collect();
+    workspace.change_labels(|book| book.labels.extend(labels.into_iter().map(|label| (label.id, label))));
 }
 
 /// `chance` is any number, and gives the variety.
@@ -119,6 +140,7 @@ mod tests {
         let month = workspace.scope(&all_dates());
         assert!(Mark::ALL.iter().all(|&mark| month.turns.iter().any(|turn| turn.mark() == mark)));
         let week = GetOverview(Filter::default()).answer(&mut workspace);
+        assert_eq!(workspace.labels().labels.len(), 55);
         assert_eq!(week.window.dates, Dates::Last(7));
         assert!(week.nudges.len() >= 3, "{:?}", week.nudges);
     }

@@ -1,3 +1,5 @@
+//! The gate over whole sessions, its log, and the figures that check it.
+
 use serde_json::json;
 
 use super::log::Log;

@@ -2,6 +2,7 @@
 
 mod edit;
 mod file;
+mod measure;
 mod metric;
 mod plan;
 mod report;
@@ -17,11 +18,12 @@ use crate::id::Id;
 use crate::stored::{Gone, Record};
 pub use edit::{Draft, Edit};
 pub use file::Results;
+pub use measure::{Measured, Status};
 pub use metric::Metric;
 pub use plan::{CLEAR_CONTROL, Plan, Task};
 pub use report::markdown;
 pub use run::{Arm, RUBRIC, Rating, Run};
-pub use verdict::{Measured, Status, Stratum, TaskResult, Verdict};
+pub use verdict::{Stratum, TaskResult, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {

@@ -1,3 +1,5 @@
+//! Verdicts against values worked out by hand, and a trial from its plan to its report.
+
 use serde_json::{Value, json};
 
 use super::Metric::*;

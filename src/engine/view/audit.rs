@@ -60,10 +60,8 @@ impl Query for GetAudit {
             }
         }));
         flags.sort_by_key(|row| (row.hits == 0, row.gravity, Reverse(row.wasted)));
-        let stepped_in =
-            sessions.iter().map(|audited| audited.finding(Flag::MustAutomate).value == Value::Yes);
         AuditView {
-            stepped_in: stepped_in.collect(),
+            stepped_in: flags.iter().filter(|row| row.flag == Flag::MustAutomate).map(|row| row.raised).sum(),
             stuck_sessions: sessions.iter().filter(|audited| !audited.stuck.is_empty()).count(),
             wasted: flags.iter().map(|row| row.wasted).fold(0, u64::saturating_add),
             flags,

@@ -9,7 +9,7 @@ use super::Query;
 use crate::analyse::{Filter, Window};
 use crate::day::Day;
 use crate::event::Agent;
-use crate::read::{Fate, read_bytes};
+use crate::read::read_bytes;
 use crate::sample;
 use crate::workspace::Workspace;
 
@@ -40,25 +40,7 @@ impl Query for LoadSample {
         for (path, bytes) in sample::files(workspace.now, &workspace.zone) {
             read_bytes(&path, &bytes).into_iter().for_each(|reading| workspace.add(reading));
         }
-    }
-}
-
-/// Cheap enough to ask while files are being read.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct GetTotals;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Totals {
-    pub files_read: usize,
-    pub bytes_read: u64,
-}
-
-impl Query for GetTotals {
-    type Answer = Totals;
-
-    fn answer(self, workspace: &mut Workspace) -> Totals {
-        let read = || workspace.sources().filter(|source| matches!(source.fate, Fate::Read(_)));
-        Totals { files_read: read().count(), bytes_read: read().map(|source| source.bytes).sum() }
+        sample::label(workspace);
     }
 }
 

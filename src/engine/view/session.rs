@@ -13,7 +13,7 @@ use crate::markdown::{self, Node};
 use crate::second_opinion::Standing;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
-use crate::{mask, read, text};
+use crate::{mask, read, sample, text};
 
 /// The most of one text that is sent for display.
 const SHOWN_CHARS: usize = 100_000;
@@ -276,6 +276,21 @@ impl Query for GetToolText {
 
     fn answer(self, _: &mut Workspace) -> Option<String> {
         read::tool_text(self.agent, &self.record, self.call).map(|text| shown(&text))
+    }
+}
+
+/// The bytes at this place in one of the sample's files, which the page does not hold.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetSampleRecord(pub String, pub Place);
+
+impl Query for GetSampleRecord {
+    type Answer = Vec<u8>;
+
+    fn answer(self, workspace: &mut Workspace) -> Vec<u8> {
+        let file =
+            sample::files(workspace.now, &workspace.zone).into_iter().find(|(path, _)| *path == self.0);
+        let bytes = file.into_iter().flat_map(|(_, bytes)| bytes);
+        bytes.skip(self.1.offset as usize).take(self.1.len as usize).collect()
     }
 }
 

@@ -76,7 +76,7 @@ fn model(name: String) -> AnyView {
 fn stack(&(first, last, total): &(Day, Day, u64)) -> Stack {
     let name = format::days(first, last);
     let behind = Some(Behind::new(format!("Turns, {name}"), Test::Days(first, last)));
-    Stack { tick: format::short_day(first), name, parts: vec![(total as f64, None)], behind }
+    Stack { tick: format::tick(first, last), name, parts: vec![(total as f64, None)], behind }
 }
 
 fn workers() -> AnyView {

@@ -95,7 +95,7 @@ fn chart(change: &Change, found: &BeforeAfter) -> AnyView {
             x: f64::from(point.first.0 + point.last.0) / 2.0,
             y: point.rate.value(),
             interval: None,
-            tick: format::short_day(point.first),
+            tick: format::tick(point.first, point.last),
             tip: format!("{days}\n{}: {}", point.rate.percent(), share(point.rate, change)),
             behind: (point.rate.of > 0).then(|| behind(days, &point.turns)),
         }

@@ -16,7 +16,7 @@ pub fn Estimate() -> impl IntoView {
     let answer = use_answer(|| GetCorrectedRate(route::filter()));
     let offer = || {
         view! {
-            "This rate is an estimate, since the detector makes mistakes. "
+            "This rate is an estimate, since corrections are detected from your words. "
             <a href=|| Route::Label.href("test")>"Label a random sample"</a>
             " of "{FEWEST_LABELS}" turns or more to correct it."
         }

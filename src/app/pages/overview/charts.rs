@@ -54,7 +54,7 @@ fn stack(period: &Period) -> Stack {
         (turns as f64, Some(Behind::new(format!("{}, {name}", tone.name()), days.clone().and(test))))
     };
     Stack {
-        tick: format::short_day(period.first),
+        tick: format::tick(period.first, period.last),
         parts: Tone::REACTIONS.map(part).into(),
         behind: Some(Behind::new(format!("Turns, {name}"), days)),
         name,
@@ -71,7 +71,7 @@ fn point(period: &Period) -> Point {
         x: f64::from(period.first.0),
         y: rate.value().filter(|_| rate.of >= FEWEST_PLOTTED),
         interval: rate.interval().filter(|_| rate.of >= FEWEST_PLOTTED),
-        tick: format::short_day(period.first),
+        tick: format::tick(period.first, period.last),
         tip: format!("{name}\n{figure}"),
         behind: (rate.hits > 0).then(|| Behind::new(format!("Pushed back, {name}"), pick)),
     }

@@ -66,8 +66,7 @@ pub fn lede(overview: &Overview) -> AnyView {
         _ => " The usual period holds too few turns, so a longer one is shown.",
     });
     view! {
-        "Pushing back is correcting the agent, interrupting it or rejecting an action. "
-        "Corrections are detected from your words, so the rate is an estimate."
+        "Pushing back is correcting the agent, interrupting it or rejecting an action."
         {left_out}
         {widened}
     }

@@ -107,7 +107,8 @@ fn row(
                 />
                 <span dir="auto">{text.to_owned()}</span>
             </label>
-            <div class="facts">{evidence}{actions}</div>
+            <div class="facts">{evidence}</div>
+            <div class="rule-action">{actions}</div>
             {written}
         </li>
     }

@@ -70,7 +70,7 @@ fn answer(gate: &GateView) -> AnyView {
     };
     let behind = behind("Promoted prompts", gate.by_class.concat());
     view! {
-        <Opens behind>{format::percent(value)}</Opens>
+        <Opens behind>{format::fine_percent(value)}</Opens>
         {format!(" of {} reached a question worth taking to more than one model.", counted(share.of, "conversation"))}
     }
     .into_any()

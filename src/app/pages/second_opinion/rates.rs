@@ -18,9 +18,7 @@ const CLASSES: [(Tone, &str, &str); 2] =
 pub fn figures(gate: &GateView) -> AnyView {
     let share = |label, rate: debrief::stats::Rate, noun| {
         let note = format!("{} of {}", count(rate.hits), counted(rate.of, noun));
-        let value = rate
-            .value()
-            .map(|value| if value < 0.1 { format!("{:.1}%", value * 100.0) } else { format::percent(value) });
+        let value = rate.value().map(format::fine_percent);
         view! { <Figure label value note behind=behind("Promoted prompts", gate.by_class.concat()) /> }
     };
     let classes = CLASSES.iter().zip(&gate.by_class).map(|(&(tone, name, note), turns)| {
@@ -52,7 +50,7 @@ pub fn over_time(gate: &GateView) -> AnyView {
             (turns.len() as f64, Some(behind(format!("{class}, {days}"), turns.clone())))
         };
         Stack {
-            tick: format::short_day(period.days.0),
+            tick: format::tick(period.days.0, period.days.1),
             name: format!("{days}: {} of {}", all.len(), counted(period.judged, "prompt")),
             parts: CLASSES.iter().zip(&period.by_class).map(part).collect(),
             behind: Some(behind(format!("Promoted, {days}"), all)),
