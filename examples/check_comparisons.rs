@@ -44,11 +44,12 @@ fn main() -> Result<()> {
         println!("{:5.1}%  {name}", share * 100.0);
         share
     };
+    let mut worst = 0.0;
     for size in [5, 10, 30, sessions.len() / 2] {
         let share = check(&format!("false claims, {size} sessions a side"), &|all, _| {
             difference(&all[..size], &all[size..2 * size]).is_some_and(Difference::is_clear)
         });
-        ensure!(share <= MOST_FALSE_CLAIMS, "too many false claims");
+        worst = share.max(worst);
     }
     check("false gains after the worst week, with that week as the baseline", &|all, _| {
         let (_, worst, after) = around_worst_week(&all);
@@ -65,6 +66,7 @@ fn main() -> Result<()> {
             .for_each(|session| session.hits = (0..session.hits).filter(|_| random.bool()).count());
         is_better(&before, &after)
     });
+    ensure!(worst <= MOST_FALSE_CLAIMS, "too many false claims");
     ensure!(power >= LEAST_POWER, "too little power");
     Ok(())
 }

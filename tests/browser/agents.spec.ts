@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Locator } from "@playwright/test";
 import { expect, test } from "./harness/index.ts";
 
 const AGENTS = resolve("tests/fixtures/agents");
@@ -15,7 +16,7 @@ test("mixed agents and a zip are read, and the filter tells them apart", async (
   expect(await app.turnCount()).toBe(26);
 
   const agent = page.getByRole("combobox", { name: "Agent" });
-  const figure = (label: string) => page.locator(".figure", { hasText: label });
+  const figure = (label: string): Locator => page.locator(".figure", { hasText: label });
   await agent.selectOption({ label: "Codex" });
   await expect(page.locator(".filter-count")).toContainText(/^4 /);
   await expect(figure("Rejected")).not.toContainText("not recorded");

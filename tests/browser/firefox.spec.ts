@@ -50,6 +50,23 @@ test("Firefox reads files, and shows the overview, a session and every page", as
   }
 });
 
+test("in Firefox a label and the history survive a reload", async ({ firefox, folder }) => {
+  const files = sessions(12);
+  const root = folder(files);
+  await pickFiles(
+    firefox,
+    Object.keys(files).map((path) => join(root, path)),
+  );
+  await firefox.waitForSelector("body[data-status=ready]");
+  await firefox.locator('nav a[href^="#/label"]').click();
+  await firefox.waitForSelector(".label-message");
+  await firefox.keyboard.press("1");
+  await expect.poll(textOf(firefox)).toContain("Keep short excerpts with your labels?");
+  await firefox.reload();
+  await expect.poll(textOf(firefox)).toContain("You have labelled 1 turn.");
+  expect(await textOf(firefox)()).toContain("36 of 36 turns");
+});
+
 test("in Firefox a file that outgrows its size does not shift the others of its batch", async ({ firefox, folder }) => {
   const files = sessions(20);
   const root = folder(files);

@@ -2,7 +2,8 @@
 //!
 //! Turns of one session go well or badly together, so whole sessions are resampled. With few sessions, or one
 //! that dwarfs the rest, resampling understates the spread. The variance is therefore widened by the effective
-//! number of sessions, never falls below that of independent turns, and is scaled by Student's t.
+//! number of sessions, never falls below the jackknife's or that of independent turns, and is
+//! scaled by Student's t.
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
@@ -48,7 +49,11 @@ impl Estimate {
         let effective =
             (turns * turns / sessions.iter().map(|s| (s.of as f64).powi(2)).sum::<f64>()).max(2.0);
         let resampled = resampled_variance(&sessions) * effective / (effective - 1.0);
-        Some(Self { rate, variance: resampled.max(rate.variance()), degrees_of_freedom: effective - 1.0 })
+        Some(Self {
+            rate,
+            variance: resampled.max(jackknife_variance(&sessions, rate)).max(rate.variance()),
+            degrees_of_freedom: effective - 1.0,
+        })
     }
 
     pub fn value(self) -> f64 {
@@ -92,6 +97,13 @@ fn resampled_variance(sessions: &[Rate]) -> f64 {
     let rates: Vec<f64> = (0..resamples).filter_map(|_| resample().value()).collect();
     let mean = rates.iter().sum::<f64>() / resamples as f64;
     rates.iter().map(|rate| (rate - mean).powi(2)).sum::<f64>() / (resamples - 1) as f64
+}
+
+/// From leaving out each session in turn, which shows the full pull of a long and unusual one.
+fn jackknife_variance(sessions: &[Rate], all: Rate) -> f64 {
+    let without = |one: &Rate| Rate { hits: all.hits - one.hits, of: all.of - one.of }.value();
+    let moves = sessions.iter().filter_map(|one| Some(without(one)? - all.value()?));
+    moves.map(|moved| moved * moved).sum::<f64>() * (1.0 - 1.0 / sessions.len() as f64)
 }
 
 /// The 97.5% quantile of Student's t: a table where the Cornish-Fisher series is poor, and then the series.
@@ -147,6 +159,13 @@ mod tests {
             |n: usize| (0..5).map(|place| unequal[n / 5_usize.pow(place) % 5]).sum::<Rate>().value().unwrap();
         let moment = |power| (0..3125).map(|n| rate(n).powi(power)).sum::<f64>() / 3125.0;
         assert_near(resampled_variance(&unequal) / (moment(2) - moment(1).powi(2)), 1.0, 0.07);
+    }
+
+    #[test]
+    fn one_long_and_unusual_session_widens_the_interval_by_its_whole_pull() {
+        // The rate is 0.6. It is 0 without the long session, and 2/3 without any other.
+        let skewed = sessions(&[(60, 60), (0, 10), (0, 10), (0, 10), (0, 10)]);
+        assert_near(Estimate::of(&skewed).unwrap().variance, 0.8 * (0.36 + 4.0 / 225.0), 1e-12);
     }
 
     #[test]

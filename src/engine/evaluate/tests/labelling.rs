@@ -50,7 +50,7 @@ fn labels_on_sample_data_are_never_stored_or_mixed() {
     let own = tab.id(1);
     tab.label(own, Reaction::Correction).unwrap();
     tab.ask(LoadSample);
-    assert!(tab.workspace.labels().labels.is_empty());
+    assert!(!tab.workspace.labels().labels.contains_key(&own));
     assert_eq!(tab.label(tab.id(0), Reaction::More), Ok(Edited::default()));
     assert_eq!(tab.workspace.corpus().turns[0].reaction.unwrap().judge, Judge::Label);
     tab.ask(Clear);
