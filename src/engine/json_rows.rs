@@ -23,7 +23,7 @@ pub fn read<T>(
 }
 
 /// A line may end in a lone carriage return.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.trim_end().split('\r'))
 }
 

@@ -13,6 +13,7 @@ use crate::json_rows::{self, Fields, needed};
 pub const CLEAR_CONTROL: &str = "clear_control";
 pub const MOST_TASKS: usize = 2_000;
 const NAME_CHARS: usize = 120;
+const SEPARATORS: [char; 3] = [',', '\t', ';'];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Task {
@@ -116,20 +117,36 @@ impl Task {
     /// From JSON Lines, or from lines of `NAME, STRATUM`. The error holds words that follow the text's name.
     pub fn list(text: &str) -> Result<Vec<Self>, String> {
         let text = text.trim_start_matches('\u{feff}');
-        if text.lines().filter(|line| !line.trim().is_empty()).nth(MOST_TASKS).is_some() {
+        let is_json = text.trim_start().starts_with(['{', '[']);
+        let is_blank = |line: &str| line.chars().all(|it| it.is_whitespace() || SEPARATORS.contains(&it));
+        let lines = (1..).zip(json_rows::lines(text)).filter(|(_, line)| !is_blank(line));
+        let mut lines: Vec<_> = lines.take(MOST_TASKS + 2).collect();
+        // A spreadsheet's header.
+        if let Some((number, cells)) =
+            lines.first().filter(|_| !is_json).map(|&(number, line)| (number, cells(line)))
+            && let Some(column) = cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case("stratum"))
+        {
+            if (column, cells.len()) != (1, 2) {
+                return Err(format!(
+                    ", line {number}: needs just two columns, the name and then the stratum"
+                ));
+            }
+            lines.remove(0);
+        }
+        if lines.len() > MOST_TASKS {
             return Err(format!(" number more than the {MOST_TASKS} that a trial can hold"));
         }
-        if text.trim_start().starts_with(['{', '[']) {
+        if is_json {
             return json_rows::read(text, |_, fields| Self::read(&fields));
         }
         let typed = |(number, line): (usize, &str)| {
-            let task = match line.rsplit_once([',', '\t']) {
-                Some((task, stratum)) => Self::new(task, stratum),
-                None => Err("needs a name, a comma and a stratum".into()),
+            let task = match &cells(line)[..] {
+                [name @ .., stratum] if !name.is_empty() => Self::new(&name.join(","), stratum),
+                _ => Err("needs a name, a comma and a stratum".into()),
             };
             task.map_err(|cause| format!(", line {number}: {cause}"))
         };
-        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(typed).collect()
+        lines.into_iter().map(typed).collect()
     }
 
     /// Its name and stratum.
@@ -160,11 +177,22 @@ impl Task {
     }
 
     fn new(task: &str, stratum: &str) -> Result<Self, String> {
-        let (task, stratum) =
-            (task.trim().to_owned(), stratum.trim().to_lowercase().replace([' ', '-'], "_"));
+        // Names that look alike must pair up.
+        let spaced = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (task, stratum) = (spaced(task), spaced(stratum).to_lowercase().replace([' ', '-'], "_"));
         if [&task, &stratum].iter().any(|name| !(1..=NAME_CHARS).contains(&name.chars().count())) {
             return Err(format!("needs a name and a stratum of 1 to {NAME_CHARS} characters each"));
         }
         Ok(Self { task, stratum, content: None })
     }
+}
+
+/// The filled cells of a line, as it is typed or as a spreadsheet saves it. Its last separator is the one in use.
+fn cells(line: &str) -> Vec<String> {
+    let line = line.trim_end_matches(SEPARATORS);
+    let separator = line.chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
+    let mut table =
+        csv::ReaderBuilder::new().has_headers(false).delimiter(separator as u8).from_reader(line.as_bytes());
+    let row = table.records().flatten().next().unwrap_or_default();
+    row.iter().filter(|cell| !cell.trim().is_empty()).take(NAME_CHARS + 2).map(str::to_owned).collect()
 }

@@ -197,3 +197,16 @@ fn too_many_tasks_are_refused_before_they_are_read() {
     assert!(Task::list(&"cart, unformed\n\n".repeat(2_000)).is_ok());
     assert!(Task::list(&"cart\n".repeat(2_001)).unwrap_err().contains("more than the 2000"));
 }
+
+#[test]
+fn tasks_from_a_spreadsheet_read_like_typed_ones() {
+    let typed = Task::list("Cart, then totals, unformed\nRename it, clear control").unwrap();
+    assert_eq!((typed[0].task.as_str(), typed[1].stratum.as_str()), ("Cart, then totals", CLEAR_CONTROL));
+    for saved in [
+        "Task,Stratum\r\n\"Cart, then totals\",\"unformed\"\r\n,\r\nRename it,clear control,\r\n",
+        "Cart, then totals;unformed\rRename\u{a0}it;clear control",
+    ] {
+        assert_eq!(Task::list(saved).as_ref(), Ok(&typed), "{saved}");
+    }
+    assert!(Task::list("stratum,task\nunformed,Cart").unwrap_err().contains("the name and then the stratum"));
+}
