@@ -98,7 +98,10 @@ pub(super) fn as_sentence(wording: &str) -> String {
     let masked = mask::secrets(wording.trim_end_matches([' ', '\\', ',', '.', '(']));
     // `CLAUDE.md` takes "@path" as an order to import that file into every session.
     let words: Vec<_> = masked.split_whitespace().map(|word| word.trim_start_matches('@')).collect();
-    let mut sentence = words.join(" ").replace('<', "\\<").replace("![", "!\\[");
+    // A backslash of the person's own would undo the escape.
+    let parts: Vec<_> =
+        words.join(" ").split('<').map(|part| part.trim_end_matches('\\').to_owned()).collect();
+    let mut sentence = parts.join("\\<").replace("![", "!\\[").replace("](", "]\\(");
     if words.first().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase() || c == '\'')) {
         sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     }

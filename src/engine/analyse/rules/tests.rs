@@ -207,3 +207,11 @@ proptest! {
         prop_assert!(!Signature::default().is_in(&Keys::of(&text)));
     }
 }
+
+#[test]
+fn a_rule_holds_no_live_html_or_link() {
+    assert_eq!(
+        super::block::as_sentence(r"Avoid \<img src=x> and [a](b)"),
+        r"Avoid \<img src=x> and [a]\(b)."
+    );
+}
