@@ -58,7 +58,7 @@ pub fn read(file: &str) -> Result<Vec<Entry>, String> {
         (kind.check)(json).map_err(|cause| format!("holds a {} that {cause}", kind.noun))?;
     }
     if checksum(&entries) != backup.checksum {
-        return Err("is damaged: its content does not match its checksum".to_owned());
+        return Err("is damaged or was edited: its content does not match its checksum".to_owned());
     }
     Ok(entries)
 }
