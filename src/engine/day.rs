@@ -76,7 +76,7 @@ impl FromStr for Day {
 
 /// `YYYY-MM-DDThh:mm:ssZ`, the form of every time in an export.
 pub fn utc_seconds(at: Millis) -> String {
-    format!("{:.0}", timestamp(at - at.rem_euclid(1000)))
+    format!("{:.0}", timestamp(at.saturating_sub(at.rem_euclid(1000))))
 }
 
 fn timestamp(at: Millis) -> Timestamp {

@@ -68,8 +68,8 @@ pub fn reply_lengths(scope: &Scope, at_least: u32) -> Vec<Bin> {
     let mut widths = (0..8).flat_map(|power| [5, 10, 20, 25].map(|width| width * 10_u32.pow(power)));
     let width = widths.find(|&width| reach / width < MOST_BINS).unwrap_or(reach);
     let last = reach.div_ceil(width);
-    let bin =
-        |n| Bin { low: n * width + 1, high: if n == last { u32::MAX } else { (n + 1) * width }, count: 0 };
+    let high = |n: u32| if n == last { u32::MAX } else { width.saturating_mul(n + 1) };
+    let bin = |n| Bin { low: width.saturating_mul(n).saturating_add(1), high: high(n), count: 0 };
     let mut bins: Vec<_> = (0..=last).map(bin).collect();
     words().for_each(|words| bins[((words - 1) / width).min(last) as usize].count += 1);
     bins

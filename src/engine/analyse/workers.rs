@@ -71,7 +71,7 @@ pub fn faults(worker: &Worker, settings: &Settings) -> Vec<String> {
     }
     if let (Some(true), Some(peak), Some(budget)) = (worker.over_budget(), worker.peak_context, worker.budget)
     {
-        let peak = ((peak + 500) / 1000).max(budget / 1000 + 1);
+        let peak = (peak.saturating_add(500) / 1000).max(budget / 1000 + 1);
         faults.push(format!("over budget: {peak}k of {}k context", budget / 1000));
     }
     faults.extend(worker.gaps.iter().flatten().map(|gap| match gap {

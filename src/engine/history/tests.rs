@@ -204,3 +204,31 @@ fn the_sample_is_neither_stored_nor_mixed_with_history() {
     workspace.clear();
     assert_eq!(workspace.corpus().turns.len(), 3);
 }
+
+/// A visit after one stored number was replaced.
+fn visit_with(number: &str, extreme: impl ToString) -> Workspace {
+    let mut browser = Browser::default();
+    browser.visit(&[&transcript("one", WHOLE)]);
+    browser.0.values_mut().for_each(|json| *json = json.replace(number, &extreme.to_string()));
+    browser.visit(&[])
+}
+
+#[test]
+fn a_time_that_cannot_be_is_still_exported() {
+    let workspace = visit_with("1773133200000", i64::MIN);
+    assert!(Export::TurnsJsonl.write(&workspace, &all_dates()).contains("1970-01-01T00:00:00Z"));
+}
+
+#[test]
+fn the_longest_reply_has_a_bin() {
+    let workspace = visit_with("[3,1,0]", format!("[3,{},0]", u32::MAX));
+    let bins = crate::analyse::breakdown::reply_lengths(&workspace.scope(&all_dates()), u32::MAX);
+    assert_eq!(bins.iter().map(|bin| bin.count).sum::<usize>(), 2);
+}
+
+#[test]
+fn the_largest_context_is_over_budget() {
+    let workspace = visit_with(":70000", format!(":{}", u64::MAX));
+    let faults = crate::analyse::workers::faults(&workspace.corpus().workers[0], workspace.settings());
+    assert_eq!(faults[0], format!("over budget: {}k of 50k context", u64::MAX / 1000));
+}
