@@ -46,7 +46,16 @@ struct WordCount {
 
 impl WordCount {
     fn add_line(&mut self, line: &str) {
-        for (position, word) in line.split_whitespace().enumerate() {
+        // Most lines are ASCII, which splits several times faster.
+        if line.is_ascii() {
+            self.add_words(line.split_ascii_whitespace())
+        } else {
+            self.add_words(line.split_whitespace())
+        }
+    }
+
+    fn add_words<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        for (position, word) in words.enumerate() {
             if is_table_mark(word) || position == 0 && is_list_mark(word) {
                 continue;
             }

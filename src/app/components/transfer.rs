@@ -1,5 +1,6 @@
 //! Buttons that move text out of the page or into it: copy, export and import.
 
+use debrief::stored::LARGEST_IMPORT;
 use debrief::view::Query;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
@@ -10,8 +11,6 @@ use wasm_bindgen_futures::spawn_local;
 use super::{Dialog, toast};
 use crate::client::{self, Failure};
 use crate::{download, format};
-
-pub const LARGEST_IMPORT: usize = 256_000_000;
 
 #[component]
 pub fn CopyButton(

@@ -17,8 +17,9 @@ use super::file::{Chosen, Origin};
 use super::session::Finder;
 use crate::client::{self, protocol};
 
-const FILES_AT_ONCE: usize = 256;
-const FOLDERS_AT_ONCE: usize = 32;
+/// With many more requests in flight, the first reads would queue behind them all.
+const FILES_AT_ONCE: usize = 64;
+const FOLDERS_AT_ONCE: usize = 6;
 /// How long the page may be kept busy before input and painting get a turn.
 const SLICE_MS: f64 = 6.0;
 

@@ -7,6 +7,7 @@ mod rules;
 use std::sync::Arc;
 
 use debrief::settings::{self as engine, Kind};
+use debrief::stored::LARGEST_SMALL_IMPORT;
 use debrief::view::settings::{ChangeSettings, GetSettings, SettingsView};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;

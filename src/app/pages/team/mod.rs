@@ -4,6 +4,7 @@ mod share;
 
 use debrief::share::{Summary, cite};
 use debrief::stats::Rate;
+use debrief::stored::LARGEST_SMALL_IMPORT;
 use debrief::view::team::ReadSummary;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -11,9 +12,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::charts::{Bar, Bars, Tone, Unit};
 use crate::client;
-use crate::components::{
-    Empty, ImportButton, LARGEST_IMPORT, Mood, Note, PageHeader, Section, files_of, import,
-};
+use crate::components::{Empty, ImportButton, Mood, Note, PageHeader, Section, files_of, import};
 use crate::format::{count, counted};
 pub use share::ShareButton;
 
@@ -41,11 +40,11 @@ pub fn TeamPage() -> impl IntoView {
         event.prevent_default();
         refusals.set(Vec::new());
         let files = event.data_transfer().and_then(|transfer| transfer.files());
-        import(files.map(files_of).unwrap_or_default(), LARGEST_IMPORT, add);
+        import(files.map(files_of).unwrap_or_default(), LARGEST_SMALL_IMPORT, add);
     };
     let actions = view! {
         <ShareButton />
-        <ImportButton label="Open summaries" accept=".json" multiple=true on_text=add />
+        <ImportButton largest=LARGEST_SMALL_IMPORT label="Open summaries" accept=".json" multiple=true on_text=add />
         <button class="button quiet" hidden=move || members.read().is_empty() on:click=move |_| members.set(Vec::new())>"Clear"</button>
     };
     let lede = "A summary holds numbers only. Each person saves their own, and anyone can drop several here.";

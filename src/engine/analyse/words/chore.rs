@@ -1,5 +1,9 @@
 //! Knows a routine hand-off, which keeps the agent going and specifies nothing: "continue", "push it", "2".
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 const LONGEST_BYTES: usize = 100;
 
 /// Assent, carrying on, and everyday version control. A chore has at least one of these.
@@ -45,11 +49,16 @@ pub fn is_chore(text: &str) -> bool {
 
 /// `Some(false)` for filler, and `None` for a word that says something.
 fn is_routine(word: &str) -> Option<bool> {
-    let listed = |list: &str| list.split(' ').any(|known| known == word);
-    if listed(ROUTINE) || word != "a" && is_choice(word) {
+    static IS_ROUTINE: LazyLock<FxHashMap<&str, bool>> = LazyLock::new(|| {
+        let listed =
+            |(list, is_routine): (&'static str, bool)| list.split(' ').map(move |word| (word, is_routine));
+        [(FILLER, false), (ROUTINE, true)].into_iter().flat_map(listed).collect()
+    });
+    let listed = IS_ROUTINE.get(word).copied();
+    if listed == Some(true) || word != "a" && is_choice(word) {
         return Some(true);
     }
-    if word.is_empty() || listed(FILLER) {
+    if word.is_empty() || listed.is_some() {
         return Some(false);
     }
     if word.is_ascii() {
