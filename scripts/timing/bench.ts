@@ -20,7 +20,9 @@ const { values, positionals } = parseArgs({
 const [folder, runs, dist] = [positionals[0], Number(values.runs), process.env.DIST ?? "dist"];
 
 const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".jsonl"));
-const bytes = names.reduce((sum, name) => sum + readFileSync(join(folder, name)).length, 0);
+const sizes = names.map((name) => readFileSync(join(folder, name)).length);
+const bytes = sizes.reduce((sum, size) => sum + size, 0);
+const largest = join(folder, names[sizes.indexOf(Math.max(...sizes))]);
 console.log(`${names.length} transcripts, ${Math.round(bytes / 1e6)} MB; ${runs} runs each`);
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}\n`);
 
@@ -32,4 +34,4 @@ if (values.only !== "cli") {
   row("download in all", kilobytes(files), "kB gzipped");
   await timePage(dist, folder, runs);
 }
-if (values.only !== "page") timeCommandLine(values.ccusage, folder, runs);
+if (values.only !== "page") timeCommandLine(values.ccusage, folder, largest, runs);

@@ -120,14 +120,29 @@ async function timeViews(page: Page): Promise<void> {
   const keys = [];
   for (const search of ["t", "te", "tes", "test"]) keys.push(await timeView(page, { search }));
   row("search sessions, slowest key", Math.max(...keys), "ms");
+  await timeView(page, { hash: "#/label?days=all" });
+  const labels = [];
+  for (const key of ["1", "2", "3", "1", "3"]) labels.push(await timeView(page, { key }));
+  row("label a turn, slowest of five", Math.max(...labels), "ms");
+  await timeReturn(page);
+}
+
+/** From the start of a reload until the stored history's overview is on the page. */
+async function timeReturn(page: Page): Promise<void> {
+  await timeView(page, { hash: "#/overview?days=all" });
+  await page.waitForTimeout(PAUSE_BEFORE_DROP_MS);
+  await page.reload({ waitUntil: "commit" });
+  const shown = await page.waitForFunction(() => document.querySelector(".answer button") && performance.now());
+  row("return to the stored overview", (await shown.jsonValue()) ?? NaN, "ms");
 }
 
 /** From the change until its answers have been painted. */
-async function timeView(page: Page, change: { hash?: string; search?: string }): Promise<number> {
+async function timeView(page: Page, change: { hash?: string; search?: string; key?: string }): Promise<number> {
   await page.waitForTimeout(PAUSE_BETWEEN_VIEWS_MS);
-  return page.evaluate(async ({ hash, search }) => {
+  return page.evaluate(async ({ hash, search, key }) => {
     const start = performance.now();
     if (hash) location.hash = hash;
+    if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     if (search) {
       const input = document.querySelector<HTMLInputElement>("main input[type=search]")!;
       input.value = search;

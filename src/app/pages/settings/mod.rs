@@ -46,6 +46,7 @@ pub fn SettingsPage() -> impl IntoView {
         <ImportButton
             label="Import"
             accept=".json"
+            largest=LARGEST_SMALL_IMPORT
             on_text=move |name, json| replace(ChangeSettings::Load(json), name, "Settings imported")
         />
         <ConfirmButton label="Reset all" on_confirm=move || replace(ChangeSettings::Reset, String::new(), "Settings reset")>
