@@ -46,16 +46,21 @@ struct WordCount {
 
 impl WordCount {
     fn add_line(&mut self, line: &str) {
-        // Most lines are ASCII, which splits several times faster.
-        if line.is_ascii() {
-            self.add_words(line.split_ascii_whitespace())
-        } else {
-            self.add_words(line.split_whitespace())
+        let bytes = line.as_bytes();
+        // In most lines every word counts, so counting their starts is enough, and many times faster.
+        if bytes.iter().fold(true, |is_plain, &byte| is_plain & matches!(byte, b' '..=b'{'))
+            && !line.contains("---")
+        {
+            let starts = bytes
+                .iter()
+                .zip(bytes.iter().skip(1))
+                .filter(|&(&one, &next)| (one == b' ') & (next != b' '));
+            let marks = line.split_ascii_whitespace().next().is_some_and(is_list_mark);
+            self.spaced +=
+                (starts.count() + usize::from(line.starts_with(|c| c != ' ')) - usize::from(marks)) as u32;
+            return;
         }
-    }
-
-    fn add_words<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
-        for (position, word) in words.enumerate() {
+        for (position, word) in line.split_whitespace().enumerate() {
             if is_table_mark(word) || position == 0 && is_list_mark(word) {
                 continue;
             }
@@ -153,6 +158,15 @@ mod tests {
         assert_eq!(count_words("按钮已经修好了。"), 4);
         assert_eq!(count_words("これはAPIです"), 4);
         assert_eq!(count_words("버튼을 고쳤습니다"), 2);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn plain_lines_count_as_any_others_do(line in "[ a*+:-]{0,12}") {
+            proptest::prop_assert_eq!(count_words(&line), count_words(&format!("{line}\t")));
+        }
     }
 
     #[test]

@@ -9,6 +9,8 @@ mod queue;
 mod run;
 mod session;
 
+use std::cell::Cell;
+
 use debrief::event::{Agent, Place};
 use debrief::id::Id;
 use debrief::view::session::{GetSampleRecord, GetToolText};
@@ -144,18 +146,18 @@ impl Intake {
 
     /// Views see `Ready` at once. Scripts see it when the views have been answered and painted.
     fn show(self, status: Status) {
-        let had_early_numbers = self.is_partial.get_untracked();
         self.turn.update_value(|turn| *turn += 1);
         self.status.set(status);
         self.is_partial.set(false);
         self.is_settled.set(false);
         match status {
             Status::Empty => publish("empty"),
-            Status::Reading => publish("reading"),
+            Status::Reading => {
+                HAS_ANSWERED.set(false);
+                publish("reading");
+            }
             Status::Ready => self.once_painted(move || {
-                if !had_early_numbers {
-                    mark("first-answer");
-                }
+                mark_first_answer();
                 mark("ready");
                 publish("ready");
                 self.is_settled.set(true);
@@ -167,7 +169,7 @@ impl Intake {
         client::refresh();
         if !self.is_partial.get_untracked() {
             self.is_partial.set(true);
-            self.once_painted(|| mark("first-answer"));
+            self.once_painted(mark_first_answer);
         }
     }
 
@@ -185,6 +187,17 @@ impl Intake {
 fn publish(status: &str) {
     let body = document().body().expect("the page has a body");
     body.set_attribute("data-status", status).expect("the attribute's name is valid");
+}
+
+thread_local! {
+    /// Whether any numbers of the latest intake have been painted.
+    static HAS_ANSWERED: Cell<bool> = const { Cell::new(false) };
+}
+
+fn mark_first_answer() {
+    if !HAS_ANSWERED.replace(true) {
+        mark("first-answer");
+    }
 }
 
 fn mark(name: &str) {
