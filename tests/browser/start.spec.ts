@@ -25,8 +25,9 @@ test("the sample is marked as such, and leaving it returns to Start", async ({ a
 });
 
 test("the sample has scores to read, and tool calls to open", async ({ app, page }) => {
-  await app.open("#/evaluate");
+  await app.open();
   await app.loadSample();
+  await app.go("#/evaluate");
   await expect(page.locator(".answer")).toContainText("of 55 holdout labels");
   await app.go("#/sessions?days=all");
   await page.getByRole("searchbox").fill("Delivery date picker");

@@ -22,7 +22,7 @@ const COLUMNS: [Column; 8] = [
     Column::sortable("Project", "optional"),
     Column::sortable("Turns", "count"),
     Column::sortable("Pushed back", "number"),
-    Column::sortable("Rate", "number"),
+    Column::sortable("Rate", "number optional"),
     Column::sortable("Stuck", "number"),
     Column::sortable("Agent time", "number optional"),
     Column::sortable("Last turn", "number"),

@@ -31,6 +31,8 @@ const HOUR: Millis = 3_600_000;
 
 const SHIP_PROMPTS: &[&str] =
     &["commit it", "looks good, commit", "ok, push it", "great, commit and push", "ship it"];
+/// Text in the user's role that the person did not write.
+const COMMIT_SKILL: &str = r#"{"type": "user", "isMeta": true, "message": {"role": "user", "content": "Commit skill: check the status first, and write a subject of under 60 characters."}}"#;
 const FOLDERS: &[&str] = &["src", "src/lib", "src/shared", "tests"];
 const NAMES: &[&str] = &["index", "config", "types", "client", "schema", "errors", "format"];
 
@@ -115,7 +117,7 @@ fn expanded(line: &str, chance: usize) -> String {
             (0..rest.parse().expect("a number follows")).map(step).collect()
         }
         "ship" => format!(
-            "wait 90\nyou {}\nrun git status --short\nrun git commit -a\nsay Committed as `{:07x}`, with a message that says what changed and why. The working tree is clean, and the branch is level with the remote.",
+            "wait 90\nyou {}\nraw {COMMIT_SKILL}\nrun git status --short\nrun git commit -a\nsay Committed as `{:07x}`, with a message that says what changed and why. The working tree is clean, and the branch is level with the remote.",
             SHIP_PROMPTS[chance % SHIP_PROMPTS.len()],
             chance % 0xfff_ffff,
         ),
