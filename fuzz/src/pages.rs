@@ -60,7 +60,7 @@ pub fn about_records(workspace: &mut Workspace) {
         evaluate::GetEvaluation(set).answer(workspace);
     }
     evaluate::GetCorrectedRate(all()).answer(workspace);
-    causes::GetCauseCard { filter: all(), place: 0 }.answer(workspace);
+    causes::GetCauseCard { filter: all(), place: None }.answer(workspace);
     causes::ExportCauses.answer(workspace);
     gate::GetGateChecks(None).answer(workspace);
     changes::ListChanges.answer(workspace);

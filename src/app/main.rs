@@ -12,6 +12,7 @@ mod local_model;
 mod pages;
 mod panel;
 mod route;
+mod scratch;
 mod settings;
 mod shell;
 mod storage;

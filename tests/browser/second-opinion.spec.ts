@@ -119,3 +119,23 @@ test("local models answer a brief, and one can be the gate", async ({ app, page,
   await expect(page.locator(".panel-answers article")).toHaveText([/^alder.*rounding/, /^birch.*rounding/]);
   server.close();
 });
+
+test("deleting everything forgets the pasted answers too", async ({ app, page, folder }) => {
+  const root = folder(work());
+  const openPanel = async (): Promise<void> => {
+    await app.go("#/second-opinion?days=all");
+    await app.drop(root);
+    await page.getByRole("link", { name: REVIEW }).click();
+    await page.locator(".offer.active").getByRole("button", { name: "Take this to a panel" }).click();
+    await expect(page.getByLabel("The brief")).toHaveValue(/edge cases/);
+  };
+  await app.open();
+  await openPanel();
+  await paste(app, { Alder: "Rounding is unchecked." });
+  await app.go("#/settings/data");
+  await page.getByRole("button", { name: "Delete everything" }).click();
+  await page.locator("[data-confirm]:visible").click();
+  await expect(page.getByText("Nothing is stored.")).toBeVisible();
+  await openPanel();
+  await expect(page.locator(".panel-answers article")).toHaveCount(0);
+});

@@ -186,3 +186,20 @@ test("with full storage the page works, and what was stored stays", async ({ app
   await app.reload();
   await expectTurns(app, 3);
 });
+
+test("with only history, the pages that need words say so until the next drop", async ({ app, page, folder }) => {
+  const root = folder(sessions(4));
+  await app.open("#/rules?days=all");
+  await app.drop(root);
+  await page.getByRole("button", { name: "I added this rule" }).first().click();
+  await expectStored(page, "change/", 1);
+  await app.reload();
+  for (const route of ["rules", "audit", "words"]) {
+    await app.go(`#/${route}?days=all`);
+    await expect(page.locator(".answer")).toContainText("only the numbers are stored");
+  }
+  await app.drop(root);
+  await expect(page.locator(".answer")).toContainText("You wrote 12");
+  await app.go("#/changes");
+  await expect(page.locator(".lede")).toContainText(/repeated instruction 1.*You said: “.+”/);
+});

@@ -1,7 +1,7 @@
 // Causes and rework, and a frozen trial from its plan to its verdict.
 
 import { join } from "node:path";
-import { daysAgo, expect, sessions, test, Transcript } from "./harness/index.ts";
+import { App, daysAgo, expect, sessions, test, Transcript } from "./harness/index.ts";
 import { expectStored, stored } from "./harness/storage.ts";
 
 test("a correction gets its cause and rework, and a second reviewer's is settled", async ({ app, page, folder }) => {
@@ -70,13 +70,17 @@ test("a trial goes from freezing to its verdict, and an edit starts a new versio
   await expectStored(page, "trial-run/", 4);
   await app.reload();
   await app.drop(files);
+  await page.getByRole("button", { name: "Start grading" }).click();
   for (let left = RUNS.length; left > 0; left--) {
     await expect(page.locator(".answer")).toContainText(`${left} run`);
+    await expect(page.locator(".rubric input").first()).toBeEmpty();
+    await expect(page.locator(".grading")).toContainText("is done.");
     const work = await page.locator(".grading").innerText();
     expect(work).not.toMatch(/baseline|treatment/);
     const points = [RUNS.find(({ result }) => work.includes(result))?.outcome ?? "", "25", "20", "10", "10"];
     for (const [part, given] of points.entries()) await page.locator(".rubric input").nth(part).fill(given);
     await page.getByRole("button", { name: "Save the grade" }).click();
+    await expect(page.locator(".grading", { hasText: /\w+ is done/.exec(work)?.[0] })).toHaveCount(0);
   }
   await expect(page.locator(".answer")).toHaveText("The trial does not pass yet: 2 of 9 thresholds unchecked.");
   await page.getByLabel("Whole prompts that the change stores").fill("0");
@@ -105,4 +109,33 @@ test("the sample has a trial, marked as invented", async ({ app, page }) => {
   await app.go("#/changes/trials");
   await expect(page.locator(".lede")).toContainText("(invented)");
   await expect(page.getByRole("table", { name: "Every task" }).getByRole("row")).toHaveCount(13);
+});
+
+test("saving a cause moves on, and a return starts at the first that has none", async ({ app, page, folder }) => {
+  await app.open("#/label/causes?days=all");
+  await app.drop(folder(sessions(3)));
+  await expect(page.locator(".label-moves")).toContainText("1 of 3");
+  await page.keyboard.press("2");
+  await page.keyboard.press("n");
+  await expect(page.locator(".label-moves")).toContainText("2 of 3");
+  await page.getByRole("button", { name: "Most uncertain" }).click();
+  await page.getByRole("button", { name: "Causes and rework" }).click();
+  await expect(page.locator(".label-moves")).toContainText("2 of 3");
+});
+
+test("a run that is being typed outlasts a change in another tab", async ({ app, page, context, folder }) => {
+  const line = (arm: string): string => JSON.stringify({ task: "cart", stratum: "unformed", arm, final_match: 50 });
+  const file = join(folder({ "r.jsonl": `${line("baseline")}\n${line("treatment")}` }), "r.jsonl");
+  const other = new App(await context.newPage(), app.site);
+  await app.open("#/changes/trials");
+  await app.drop(folder(sessions(1)));
+  await page.setInputFiles('[data-import="Import results"]', file);
+  await page.getByRole("button", { name: "Recorded: baseline of cart" }).click();
+  await page.getByLabel("Elapsed seconds").fill("75");
+  await other.open("#/changes/trials");
+  await other.page.getByLabel("Whole prompts that the change stores").fill("3");
+  await other.page.getByRole("button", { name: "Record", exact: true }).click();
+  await expect(page.getByLabel("Whole prompts that the change stores")).toHaveValue("3");
+  await page.getByRole("button", { name: "Save the run" }).click();
+  await expect(page.getByRole("table", { name: "Every task" })).toContainText(/50 → 50.*75 → –/);
 });

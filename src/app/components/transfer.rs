@@ -122,6 +122,8 @@ pub fn files_of(list: web_sys::FileList) -> Vec<gloo_file::File> {
 
 /// Calls `on_text` with each file's name and text.
 pub fn import(files: Vec<gloo_file::File>, largest: usize, on_text: Callback<(String, String)>) {
+    // The last import's failure would seem to be this one's.
+    client::failure().set(None);
     spawn_local(async move {
         for file in files {
             match read(&file, largest as u64).await {

@@ -33,6 +33,7 @@ pub fn DeleteSession(key: Memo<Id>) -> impl IntoView {
 }
 
 pub fn delete(target: Target, intake: Intake) {
+    crate::scratch::forget();
     finish(async move {
         if let Target::Project(name) = &target {
             folders::forget_named(name, intake).await;
@@ -62,6 +63,7 @@ pub fn delete_everything(intake: Intake) {
 }
 
 pub(super) fn close_files(intake: Intake) {
+    crate::scratch::forget();
     intake.clear();
     intake.folders.set(Vec::new());
 }

@@ -18,7 +18,7 @@ mod workers;
 
 use leptos::prelude::*;
 
-use Needs::{Files, Filter, Nothing};
+use Needs::{Files, Filter, Nothing, Text};
 use Rail::{Improve, Top, Trust, Under, Understand};
 
 macro_rules! pages {
@@ -53,10 +53,10 @@ pages! {
     Sessions: "sessions", "Sessions", Understand, Filter, sessions::SessionsPage;
     Session: "session", "Session", Under(Route::Sessions), Files, session::Reader;
     Workers: "workers", "Workers", Understand, Filter, workers::WorkersPage;
-    Audit: "audit", "Audit", Understand, Filter, audit::AuditPage;
-    Words: "words", "Your words", Understand, Filter, words::WordsPage;
+    Audit: "audit", "Audit", Understand, Text, audit::AuditPage;
+    Words: "words", "Your words", Understand, Text, words::WordsPage;
 
-    Rules: "rules", "Rules", Improve, Filter, rules::RulesPage;
+    Rules: "rules", "Rules", Improve, Text, rules::RulesPage;
     Changes: "changes", "Changes", Improve, Files, changes::ChangesPage;
     SecondOpinion: "second-opinion", "Second opinion", Improve, Filter, second_opinion::SecondOpinionPage;
     Team: "team", "Team", Improve, Nothing, team::TeamPage;
@@ -97,4 +97,6 @@ pub enum Needs {
     Files,
     /// As `Files`, and it follows the filter bar.
     Filter,
+    /// As `Filter`, and stored history is not enough.
+    Text,
 }

@@ -42,7 +42,7 @@ const SORTS: [SessionSort; COLUMNS.len()] = [
 
 thread_local! {
     /// Kept while the person reads a session, so that they come back to the same list.
-    static SEARCH: ArcRwSignal<String> = ArcRwSignal::default();
+    static SEARCH: ArcRwSignal<String> = crate::scratch::signal();
     static SORT: ArcRwSignal<Sort> = ArcRwSignal::new(Sort { column: COLUMNS.len() - 1, descending: true });
 }
 

@@ -38,7 +38,7 @@ struct Sitting {
 
 thread_local! {
     static OPENED: ArcRwSignal<Option<Subject>> = ArcRwSignal::new(None);
-    static SITTINGS: ArcRwSignal<Vec<Sitting>> = ArcRwSignal::default();
+    static SITTINGS: ArcRwSignal<Vec<Sitting>> = crate::scratch::signal();
 }
 
 pub fn open(subject: Subject) {

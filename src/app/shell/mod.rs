@@ -9,7 +9,7 @@ use leptos::html::Main;
 use leptos::prelude::*;
 
 use crate::client::use_answer;
-use crate::components::{Empty, Toast, TurnsDrawer};
+use crate::components::{Empty, PageHeader, Toast, TurnsDrawer};
 use crate::intake::{FileInputs, Status, use_intake};
 use crate::kept::HistoryBanner;
 use crate::labels::LabelNotices;
@@ -27,6 +27,10 @@ pub fn Shell() -> impl IntoView {
     let choices = use_answer(|| GetChoices(route::filter()));
     let has_turns = Memo::new(move |_| choices.get().is_some_and(|choices| choices.turns > 0));
     let is_reading = Memo::new(move |_| intake.status.get() == Status::Reading);
+    let has_files = Memo::new(move |had: Option<&bool>| match intake.status.get() {
+        Status::Reading => had == Some(&true) || intake.is_partial.get(),
+        status => status == Status::Ready,
+    });
     let is_loaded =
         move || intake.status.get() == Status::Ready || intake.is_partial.get() || has_turns.get();
     // `None` while the first files are being read.
@@ -36,7 +40,8 @@ pub fn Shell() -> impl IntoView {
         _ => Some(Route::Start),
     });
     let is_filtered = Memo::new(move |_| {
-        has_turns.get() && shown.get().is_some_and(|route| route.page().needs == Needs::Filter)
+        has_turns.get()
+            && shown.get().is_some_and(|route| matches!(route.page().needs, Needs::Filter | Needs::Text))
     });
 
     Effect::new(move || {
@@ -56,7 +61,12 @@ pub fn Shell() -> impl IntoView {
     });
 
     // A keyed list of one, so that a page never inherits the elements of the last.
-    let page = |shown: Option<Route>| match shown {
+    let page = move |shown: Option<Route>| match shown {
+        Some(route) if route.page().needs == Needs::Text => {
+            let view = move |has_files| if has_files { route.view() } else { without_text(route) };
+            view! { <For each=move || [has_files.get()] key=|&has_files| has_files children=view /> }
+                .into_any()
+        }
         Some(route) => route.view(),
         None => {
             view! { <h1 class="unseen">"Reading"</h1> <Empty title="Reading your transcripts…" /> }.into_any()
@@ -87,4 +97,12 @@ pub fn Shell() -> impl IntoView {
         <PanelDialog />
         <Toast />
     }
+}
+
+fn without_text(route: Route) -> AnyView {
+    view! {
+        <PageHeader title=route.page().title>"This page reads your words, and only the numbers are stored."</PageHeader>
+        <Empty title="Drop your transcripts again"><p>"Drop them anywhere on the page, and it fills in."</p></Empty>
+    }
+    .into_any()
 }

@@ -25,6 +25,26 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// What an import is about to do, which is not plain to see afterwards.
+    pub(crate) fn summary(&self, book: &Book) -> Option<String> {
+        let Self::ImportReview { name, jsonl } = self else { return None };
+        let (rows, reviewer) = (json_rows::read(jsonl, |_, fields| read(&fields)).ok()?, reviewer(name));
+        let shared = rows.iter().filter(|row| book.attributions.contains_key(&row.id)).count();
+        let replaces = |row: &&Attribution| {
+            book.reviews.get(&(row.id, Id::of(&reviewer))).is_some_and(|known| known.attribution != **row)
+        };
+        let replaced = match rows.iter().filter(replaces).count() {
+            0 => String::new(),
+            count => format!(
+                " {count} replaced earlier ones: if this is someone else, rename the file and import both again."
+            ),
+        };
+        Some(format!(
+            "Imported {} as {reviewer}’s, {shared} on turns that you judged too.{replaced}",
+            text::counted(rows.len(), "cause")
+        ))
+    }
+
     /// The error is a sentence, and then nothing has changed.
     pub(crate) fn apply(self, book: &mut Book) -> Result<Vec<Write>, String> {
         match self {
@@ -36,7 +56,7 @@ impl Edit {
                 if rows.is_empty() {
                     return Err(format!("{name} holds no causes."));
                 }
-                let reviewer = text::excerpt(name.split('.').next().unwrap_or_default(), NAME_CHARS);
+                let reviewer = reviewer(&name);
                 let review = |attribution: Attribution| {
                     let known = book.reviews.get(&(attribution.id, Id::of(&reviewer)));
                     let settled_from =
@@ -47,6 +67,10 @@ impl Edit {
             }
         }
     }
+}
+
+fn reviewer(file_name: &str) -> String {
+    text::excerpt(file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem), NAME_CHARS)
 }
 
 fn save(attribution: Attribution, book: &mut Book) -> Result<Vec<Write>, String> {

@@ -17,7 +17,7 @@ fn apply(workspace: &mut Workspace, edit: Edit) -> Result<(), String> {
 }
 
 fn card(workspace: &mut Workspace, place: usize) -> CauseCard {
-    GetCauseCard { filter: all_dates(), place }.answer(workspace).card.unwrap()
+    GetCauseCard { filter: all_dates(), place: Some(place) }.answer(workspace).card.unwrap()
 }
 
 fn misunderstood(workspace: &Workspace) -> Attribution {

@@ -110,9 +110,12 @@ impl Change {
     /// The person added `rule` today, after seeing it under `filter`.
     pub fn adopting(rule: &Adopted, filter: &Filter, workspace: &Workspace) -> Self {
         let scope = workspace.scope(filter);
+        let followed =
+            workspace.shown_changes().iter().filter(|it| matches!(it.measure, Measure::SaidAgain(_)));
+        let numbered = format!("repeated instruction {}", followed.count() + 1);
         let (name, measure) = match rule {
             Adopted::Nudge(nudge) => Measure::for_nudge(*nudge),
-            Adopted::Instruction(said) => ("something I kept saying", Measure::SaidAgain(said.clone())),
+            Adopted::Instruction(said) => (&*numbered, Measure::SaidAgain(said.clone())),
         };
         let Filter { project, agent, model, .. } = filter.clone();
         let usual = Self {

@@ -96,7 +96,10 @@ impl Edit {
                 touched.extend(workspace.labels().labels.keys());
                 workspace.change_labels(|book| book.consent(keep_excerpts))
             }
-            Self::Cause(edit) => workspace.change_book(|book| edit.apply(book))?,
+            Self::Cause(edit) => {
+                summary = edit.summary(workspace.labels());
+                workspace.change_book(|book| edit.apply(book))?
+            }
             Self::Trial(edit) => workspace.change_book(|book| edit.apply(book, now))?,
             Self::Gate(edit) => edit.apply(workspace),
         };

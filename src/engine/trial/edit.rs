@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Arm, Metric, Plan, RUBRIC, Results, Run, Task, Trial, TrialRun};
+use super::{Metric, Plan, RUBRIC, Results, Run, Task, Trial, TrialRun};
 use crate::evaluate::{Book, Write};
 use crate::event::Millis;
 use crate::id::Id;
@@ -21,12 +21,10 @@ pub enum Edit {
     Freeze(Id),
     /// Replaces the task's run in that arm. The grade stays if the session does.
     Record(TrialRun),
-    Unassign {
-        trial: Id,
-        task: String,
-        arm: Arm,
-    },
-    /// `run` is a [`TrialRun::id`], and the points follow [`RUBRIC`].
+    /// These three name a trial, and a run by its [`TrialRun::id`].
+    Unassign(Id, Id),
+    Ungrade(Id, Id),
+    /// The points follow [`RUBRIC`].
     Grade {
         trial: Id,
         run: Id,
@@ -75,8 +73,11 @@ impl Edit {
                 let run = checked(run.run, &find(run.trial)?, book)?;
                 vec![book.put(run)]
             }
-            Self::Unassign { trial, task, arm } => {
-                Vec::from_iter(book.remove::<TrialRun>(&(trial, TrialRun::id_of(trial, &task, arm))))
+            Self::Unassign(trial, run) => Vec::from_iter(book.remove::<TrialRun>(&(trial, run))),
+            Self::Ungrade(trial, run) => {
+                let mut again = book.runs.get(&(trial, run)).filter(|it| it.run.session.is_some()).cloned();
+                again.iter_mut().for_each(|again| again.run.final_match = None);
+                vec![book.put(again.ok_or("Only a run that has its session can be graded again.")?)]
             }
             Self::Grade { trial, run, points } => {
                 let mut graded = book.runs.get(&(trial, run)).ok_or("That run no longer exists.")?.clone();
@@ -179,8 +180,12 @@ fn checked(run: Run, trial: &Trial, book: &Book) -> Result<TrialRun, String> {
     if let Some(other) = book.runs_of(trial.id).filter(is_sharing).find(|other| other.id() != new.id()) {
         return Err(format!("That session is already the {} of {}.", other.run.arm.name(), other.run.task));
     }
-    let earlier = book.runs.get(&(trial.id, new.id())).filter(|old| old.run.session == new.run.session);
-    new.run.final_match = earlier.and_then(|old| old.run.final_match);
+    let is_same_work = |old: &&TrialRun| old.run.session.is_none() || old.run.session == new.run.session;
+    new.run.final_match =
+        book.runs.get(&(trial.id, new.id())).filter(is_same_work).and_then(|old| old.run.final_match);
+    if new.run.session.is_none() && new.run.final_match.is_none() && !new.run.outage {
+        return Err("Choose the session, so that the run can be graded.".into());
+    }
     Ok(new)
 }
 

@@ -78,8 +78,7 @@ pub(super) fn measure(metric: Metric, tasks: &[&TaskResult], plan: &Plan) -> Mea
 
 fn find(metric: Metric, tasks: &[&TaskResult], plan: &Plan) -> Finding {
     let all = || tasks.iter().copied();
-    // A missing treatment run has already failed, in the final match.
-    let clear = || all().filter(|task| task.stratum == CLEAR_CONTROL && task.treatment.is_some());
+    let clear = || all().filter(|task| task.stratum == CLEAR_CONTROL);
     let interruptions = || clear().map(|task| task.both(|run| run.interruptions.map(f64::from)));
     let treated = || all().filter_map(|task| task.treatment.as_ref());
     let rated = |rating| treated().map(|run| run.rated(rating)).sum::<usize>();

@@ -61,7 +61,9 @@ impl Record for Trial {
 impl Record for TrialRun {
     const KIND: &str = "trial-run";
 
+    /// Its measures stay, or deleting a session would change the verdict.
     fn forget(&mut self, gone: &Gone) -> bool {
-        self.run.session.is_none_or(|session| !gone.sessions.contains(&session))
+        self.run.session.take_if(|session| gone.sessions.contains(session));
+        true
     }
 }

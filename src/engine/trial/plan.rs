@@ -73,7 +73,7 @@ impl Plan {
     pub(super) fn check(&self) -> Result<(), String> {
         let mut names = BTreeSet::new();
         let is_wild =
-            |metric: Metric, value: f64| !value.is_finite() || metric.is_fraction() && value.abs() > 10.0;
+            |metric: Metric, value: f64| !value.is_finite() || metric.is_fraction() && value.abs() > 1.0;
         if self.tasks.len() > MOST_TASKS {
             Err(format!("has more than the {MOST_TASKS} tasks that a trial can hold"))
         } else if let Some(twice) = self.tasks.iter().find(|task| !names.insert(&task.task)) {

@@ -7,7 +7,7 @@ use super::*;
 use crate::evaluate;
 use crate::testing::{load, sessions_apart};
 use crate::view::Query;
-use crate::view::trials::{ExportTrial, GetTrial, ListCandidates, TrialFile, TrialView};
+use crate::view::trials::{ExportTrial, GetBlindRun, GetTrial, ListCandidates, TrialFile, TrialView};
 use crate::workspace::Workspace;
 
 /// Each measure is rework, final match, interruptions and seconds.
@@ -103,6 +103,7 @@ fn what_was_not_measured_is_unchecked_and_does_not_pass() {
         ((None, Status::Unchecked), false)
     );
     assert_eq!(found(&verdict(|lines| drop(lines.remove(3))), ReworkReduction).1, Status::Unchecked);
+    assert_eq!(found(&verdict(|lines| drop(lines.remove(8))), ClearTimeOverhead).1, Status::Unchecked);
     let unrated = |lines: &mut Vec<Value>| lines[2]["ratings"] = Value::Null;
     assert_eq!(found(&verdict(unrated), HelpfulRate), (None, Status::Unchecked));
     let waived = verdict(|lines| {
@@ -126,6 +127,10 @@ fn a_bad_file_names_its_line() {
     assert!(
         refusal(|lines| lines.push(lines[1].clone()))
             .contains("line 10: repeats the baseline run of \"a\" from line 2")
+    );
+    assert!(
+        refusal(|lines| lines[0]["plan"]["thresholds"] = json!({"unhelpful_rate": 10}))
+            .contains("25% is 0.25")
     );
     assert!(refusal(|lines| lines[2]["stratum"] = "other".into()).contains("though it is in unformed"));
     assert!(refusal(|lines| lines[0]["plan"]["sha256"] = "ab".into()).contains("does not match its SHA-256"));
@@ -173,7 +178,7 @@ fn a_trial_goes_from_freezing_to_verdict_and_an_edit_starts_afresh() {
     apply(&mut workspace, record(0, Arm::Baseline)).unwrap();
     assert!(apply(&mut workspace, record(0, Arm::Treatment)).unwrap_err().contains("already the baseline"));
     let mut view = apply(&mut workspace, record(1, Arm::Treatment)).unwrap();
-    while let Some(blind) = view.to_grade {
+    while let Some(blind) = (GetBlindRun { trial, skipped: 0 }).answer(&mut workspace) {
         assert_eq!((view.verdict, &*blind.result), (None, "Added ./cart.ts."));
         let outcome = if blind.id == TrialRun::id_of(trial, "cart", Arm::Treatment) { 35 } else { 20 };
         view = apply(&mut workspace, Edit::Grade { trial, run: blind.id, points: [outcome, 25, 20, 10, 10] })

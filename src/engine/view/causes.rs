@@ -16,16 +16,18 @@ use crate::workspace::Workspace;
 const EARLIER_TURNS: usize = 12;
 const PROMPT_CHARS: usize = 140;
 
-/// The turn at this place among those that were pushed back on, newest first.
+/// The turn at this place among those that were pushed back on, newest first. With no place, the first that has
+/// no cause.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GetCauseCard {
     pub filter: Filter,
-    pub place: usize,
+    pub place: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CauseQueue {
     pub card: Option<CauseCard>,
+    pub place: usize,
     pub total: usize,
     /// The next places after this one, wrapping round, that have no cause and that are in dispute.
     pub next_open: Option<usize>,
@@ -61,11 +63,13 @@ impl Query for GetCauseCard {
         let has_cause = |turn: &Turn| book.attributions.contains_key(&turn.id);
         let is_wanted = |turn: &&Turn| turn.has_text() && (turn.mark().is_pushback() || has_cause(turn));
         let queue: Vec<_> = scope.turns.iter().rev().copied().filter(is_wanted).collect();
+        let place = self.place.or_else(|| queue.iter().position(|turn| !has_cause(turn))).unwrap_or(0);
         let next = |test: &dyn Fn(&Turn) -> bool| {
-            (1..=queue.len()).map(|step| (self.place + step) % queue.len()).find(|&place| test(queue[place]))
+            (1..=queue.len()).map(|step| (place + step) % queue.len()).find(|&place| test(queue[place]))
         };
         CauseQueue {
-            card: queue.get(self.place).map(|turn| card(turn, workspace)),
+            card: queue.get(place).map(|turn| card(turn, workspace)),
+            place,
             total: queue.len(),
             next_open: next(&|turn| !has_cause(turn)),
             next_disputed: next(&|turn| attribution::disputes(turn.id, book).next().is_some()),

@@ -7,6 +7,7 @@ use std::mem::discriminant;
 use serde::{Deserialize, Serialize};
 
 use super::Query;
+use crate::analyse::rules::{Signature, rules};
 use crate::analyse::{Dates, Filter};
 use crate::changes::{
     Adopted, BeforeAfter, Change, Comparison, Facet, Measure, Outcome, Suggestion, suggestions,
@@ -213,5 +214,18 @@ impl Query for CompareGroups {
             compared: names.map(compare),
             choices: choices.iter().map(|&name| name.to_owned()).collect(),
         }
+    }
+}
+
+/// A followed instruction in the person's own words, while those are loaded. They are never stored.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct QuoteInstruction(pub Signature);
+
+impl Query for QuoteInstruction {
+    type Answer = Option<String>;
+
+    fn answer(self, workspace: &mut Workspace) -> Option<String> {
+        let (rules, _) = rules(workspace.sayings(), workspace.words(), &workspace.scope(&Dates::All.into()));
+        rules.into_iter().find(|rule| rule.signature.overlaps(&self.0)).map(|rule| rule.text)
     }
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Query;
 use super::session::{full_name, shown};
 use crate::attribution::Summary;
-use crate::corpus::{Corpus, Session};
+use crate::corpus::{Corpus, Session, Turn};
+use crate::evaluate::Book;
 use crate::event::{Action, Millis};
 use crate::export;
 use crate::id::Id;
@@ -37,7 +38,6 @@ pub struct TrialView {
     pub draft: Draft,
     pub tasks: Vec<Assignment>,
     pub ungraded: usize,
-    pub to_grade: Option<BlindRun>,
     /// `None` before the first run, and while it would give away the arm of a run that waits for its grade.
     pub verdict: Option<(String, Verdict)>,
 }
@@ -93,9 +93,7 @@ fn view(trial: &Trial, workspace: &Workspace) -> TrialView {
         let is_out_of_order = times.is_some_and(|(one, other)| (one < other) != (first == Arm::Baseline));
         Assignment { task: task.clone(), first, runs, is_out_of_order }
     };
-    // Runs are kept in the order of their hashes, which is a shuffle.
-    let is_ungraded = |run: &Run| run.final_match.is_none() && !run.outage && run.session.is_some();
-    let ungraded: Vec<_> = book.runs_of(trial.id).filter(|stored| is_ungraded(&stored.run)).collect();
+    let ungraded = ungraded(trial.id, book);
     let results = results(trial, workspace);
     let verdict = (ungraded.is_empty() && !results.runs.is_empty()).then(|| Verdict::of(&results));
     TrialView {
@@ -104,8 +102,29 @@ fn view(trial: &Trial, workspace: &Workspace) -> TrialView {
         draft: Draft::of(Some(trial)),
         tasks: trial.plan.tasks.iter().zip(trial.plan.first_arms()).map(assignment).collect(),
         ungraded: ungraded.len(),
-        to_grade: ungraded.first().map(|run| blind(run, corpus)),
         verdict: verdict.map(|verdict| (verdict.sentence(), verdict)),
+    }
+}
+
+/// In the order of their hashes, which is a shuffle.
+fn ungraded(trial: Id, book: &Book) -> Vec<&TrialRun> {
+    let is_ungraded = |run: &Run| run.final_match.is_none() && !run.outage && run.session.is_some();
+    book.runs_of(trial).filter(|stored| is_ungraded(&stored.run)).collect()
+}
+
+/// The next run to grade, after passing over some.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetBlindRun {
+    pub trial: Id,
+    pub skipped: usize,
+}
+
+impl Query for GetBlindRun {
+    type Answer = Option<BlindRun>;
+
+    fn answer(self, workspace: &mut Workspace) -> Option<BlindRun> {
+        let waiting = ungraded(self.trial, workspace.labels());
+        Some(blind(waiting[self.skipped.checked_rem(waiting.len())?], workspace.corpus()))
     }
 }
 
@@ -185,7 +204,7 @@ impl Query for ListCandidates {
                 session: Some(session.key),
                 rework_minutes: is_settled.then(|| round_to(causes.rework_minutes, 1)),
                 rework_units: is_settled.then_some(causes.rework_units),
-                interruptions: Some((questions + waits) as u32),
+                interruptions: turns.iter().all(Turn::has_text).then_some((questions + waits) as u32),
                 elapsed_seconds: minutes.map(|minutes| (minutes * 60.0).round()),
                 ..Run::default()
             };

@@ -1,12 +1,14 @@
 //! One change: its figures, its measure over time, and how far to trust the verdict.
 
-use debrief::changes::{BeforeAfter, Change, Outcome, Placebo, Side};
+use debrief::changes::{BeforeAfter, Change, Measure, Outcome, Placebo, Side};
 use debrief::day::Day;
 use debrief::stats::Rate;
+use debrief::view::changes::QuoteInstruction;
 use leptos::prelude::*;
 
 use super::verdict::{self, behind};
 use crate::charts::{Level, LineChart, Point, Tone, Unit};
+use crate::client::use_answer;
 use crate::components::{Column, Figure, Section, Table};
 use crate::format::{self, count, counted};
 
@@ -25,7 +27,14 @@ pub fn lede(change: &Change) -> AnyView {
         scope(change),
         change.measure.describe().to_lowercase()
     );
-    view! { <b>{change.name.clone()}</b>{facts} }.into_any()
+    let quote = match change.measure.clone() {
+        Measure::SaidAgain(signature) => {
+            let words = use_answer(move || QuoteInstruction(signature.clone()));
+            Some(move || words.get().and_then(|words| Some(format!(" You said: “{}”", (*words).as_ref()?))))
+        }
+        _ => None,
+    };
+    view! { <b>{change.name.clone()}</b>{facts}{quote} }.into_any()
 }
 
 /// "shop, with Codex".

@@ -10,7 +10,7 @@ use super::choices::{self, CHOICES, reaction_chip};
 use super::deck::Deck;
 use super::guide::Guide;
 use crate::components::{Empty, Loading, MarkChip, Markdown, options, refusal_note, shortcut};
-use crate::intake::use_intake;
+use crate::intake::{Status, use_intake};
 use crate::{format, route};
 
 type Move = fn(Deck);
@@ -105,6 +105,9 @@ fn face(Card { id, reply, message, opinions, hints, .. }: Card) -> AnyView {
 
 fn end(queue: Queue) -> AnyView {
     let why = match queue {
+        _ if use_intake().status.get() == Status::Empty => {
+            "A card needs its words, and only the numbers are stored. Drop your transcripts again."
+        }
         Queue::Uncertain => {
             "Every answered turn in the filter is labelled, skipped, or kept for the test sample."
         }

@@ -25,18 +25,19 @@ struct Account {
 
 pub fn form(CauseCard { turn, earlier, saved, disputes }: CauseCard, on_saved: Callback<()>) -> AnyView {
     let (id, account, refusal) = (turn.id, Account::new(saved.as_ref()), RwSignal::new(None));
+    let save = move || match account.read(id) {
+        Ok(attribution) => {
+            labels::edit(Edit::Cause(attribution::Edit::Save(attribution)), move |outcome| match outcome {
+                Ok(()) => _ = on_saved.try_run(()),
+                Err(cause) => _ = refusal.try_set(Some(cause)),
+            })
+        }
+        Err(cause) => refusal.set(Some(cause.to_owned())),
+    };
+    shortcut("n", "Save, and go to the next", save);
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        match account.read(id) {
-            Ok(attribution) => labels::edit(
-                Edit::Cause(attribution::Edit::Save(attribution)),
-                move |outcome| match outcome {
-                    Ok(()) => _ = on_saved.try_run(()),
-                    Err(cause) => _ = refusal.try_set(Some(cause)),
-                },
-            ),
-            Err(cause) => refusal.set(Some(cause.to_owned())),
-        }
+        save();
     };
     let remove = move |_| labels::change(Edit::Cause(attribution::Edit::Remove(id)));
     let action = if disputes.is_empty() { "Save" } else { "Settle it" };
@@ -52,6 +53,7 @@ pub fn form(CauseCard { turn, earlier, saved, disputes }: CauseCard, on_saved: C
             {refusal_note(refusal)}
             <div class="row">
                 <button class="button primary">{action}</button>
+                <kbd aria-hidden="true">"n"</kbd>
                 <button class="button quiet" type="button" hidden=saved.is_none() on:click=remove>"Remove"</button>
             </div>
         </form>

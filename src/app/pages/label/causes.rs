@@ -11,24 +11,34 @@ use super::cause_form;
 use crate::charts::{Bar, Bars, Unit};
 use crate::client::use_answer;
 use crate::components::{
-    Behind, Contents, Empty, ExportButton, Figure, ImportButton, Section, answered, shortcut, use_offset,
+    Behind, Contents, Empty, ExportButton, Figure, ImportButton, Section, answered, shortcut,
 };
 use crate::format::{self, count, counted};
 use crate::{labels, route};
 
 pub fn causes() -> AnyView {
-    let place = use_offset(route::filter);
+    let place = RwSignal::new(None);
+    Effect::new(move || {
+        route::filter();
+        place.set(None);
+    });
     let queue = use_answer(move || GetCauseCard { filter: route::filter(), place: place.get() });
     let read = move |read: fn(&CauseQueue) -> Option<usize>| queue.get().and_then(|queue| read(&queue));
-    let go = move |to: Option<usize>| to.into_iter().for_each(|to| place.set(to));
-    let back = move || place.get().checked_sub(1);
-    let next = move || Some(place.get() + 1).filter(|&next| Some(next) < read(|queue| Some(queue.total)));
+    let go = move |to: Option<usize>| place.set(to.or(read(|queue| Some(queue.place))));
+    let back = move || read(|queue| queue.place.checked_sub(1));
+    let next = move || read(|queue| Some(queue.place + 1).filter(|&next| next < queue.total));
+    // With no place chosen, the first card that has no cause is on show, so saving it has already moved on.
+    let on_saved = Callback::new(move |()| {
+        if place.get().is_some() {
+            go(read(|queue| queue.next_open));
+        }
+    });
     shortcut("b", "Back", move || go(back()));
     shortcut("s", "Skip", move || go(next()));
     let card = Memo::new(move |_| queue.get().map(|queue| queue.card.clone()));
     let form = move || {
         card.get().map(|card| match card {
-            Some(card) => untrack(|| cause_form::form(card, Callback::new(move |()| go(read(|queue| queue.next_open))))),
+            Some(card) => untrack(|| cause_form::form(card, on_saved)),
             None => view! { <Empty title="No corrections here"><p>"Widen the filter, or drop the transcripts again."</p></Empty> }.into_any(),
         })
     };
@@ -36,7 +46,7 @@ pub fn causes() -> AnyView {
         queue
             .get()
             .filter(|it| it.total > 0)
-            .map(|it| format!("{} of {}", count(place.get() + 1), count(it.total)))
+            .map(|it| format!("{} of {}", count(it.place + 1), count(it.total)))
     };
     let actions = view! {
         <ImportButton

@@ -65,12 +65,13 @@ fn table() -> AnyView {
     });
     shortcut("s", "Skip", skip);
     shortcut("u", "Undo", undo);
-    let face = move || {
-        match shown.get() {
+    let face = move || match shown.get() {
         Some((_, messages)) => face(messages),
-        None if is_dry.get() => view! { <Empty title="No more cards"><p>"Every loaded prompt is labelled or skipped."</p></Empty> }.into_any(),
+        None if is_dry.get() => {
+            view! { <Empty title="No more cards"><p>"Drop more transcripts for more prompts."</p></Empty> }
+                .into_any()
+        }
         None => Loading().into_any(),
-    }
     };
     view! {
         <p>"Would two strong models, answering this on their own, likely say things that you would act on differently?"</p>

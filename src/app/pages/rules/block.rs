@@ -18,7 +18,7 @@ struct Draft {
 
 thread_local! {
     /// It outlives a visit to another page, and is never stored.
-    static DRAFT: ArcRwSignal<Option<Draft>> = ArcRwSignal::new(None);
+    static DRAFT: ArcRwSignal<Option<Draft>> = crate::scratch::signal();
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use crate::components::{ImportButton, import};
 
 thread_local! {
     /// The file's name and its text. It is never stored.
-    static FILE: ArcRwSignal<Option<(String, String)>> = ArcRwSignal::new(None);
+    static FILE: ArcRwSignal<Option<(String, String)>> = crate::scratch::signal();
 }
 
 #[derive(Clone, Copy)]

@@ -46,9 +46,10 @@ pub fn RulesPage() -> impl IntoView {
     }
 }
 
-fn answer(Rules { advice, .. }: &Rules) -> String {
+fn answer(Rules { advice, messages, .. }: &Rules) -> String {
     let ignored = advice.rules.iter().filter(|rule| rule.written.is_some()).count();
     match (advice.total_rules, advice.nudges.len()) {
+        _ if *messages == 0 => "None of your words are loaded for this filter.".to_owned(),
         (0, 0) => "Nothing here calls for a rule yet.".to_owned(),
         (0, nudges) => {
             format!("You seldom repeat yourself, but the numbers suggest {}.", counted(nudges, "rule"))

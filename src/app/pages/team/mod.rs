@@ -20,7 +20,7 @@ pub use share::ShareButton;
 type Member = (String, Summary);
 
 thread_local! {
-    static MEMBERS: ArcRwSignal<Vec<Member>> = ArcRwSignal::default();
+    static MEMBERS: ArcRwSignal<Vec<Member>> = crate::scratch::signal();
 }
 
 #[component]

@@ -2,13 +2,43 @@
 
 use debrief::id::Id;
 use debrief::trial::{Edit, RUBRIC};
-use debrief::view::trials::BlindRun;
+use debrief::view::trials::{BlindRun, GetBlindRun};
 use leptos::prelude::*;
 
 use super::{submit, whole};
+use crate::client::use_answer;
 use crate::components::{NoText, Section, markdown_of, refusal_note};
 
-pub fn card(trial: Id, BlindRun { id, task, prompt, result, files }: BlindRun) -> AnyView {
+/// It waits to be started: a run that was graded as soon as it was recorded would not be graded blind.
+pub fn grading(trial: Id) -> AnyView {
+    let (has_started, skipped) = (RwSignal::new(false), RwSignal::new(0));
+    let answer = use_answer(move || GetBlindRun { trial, skipped: skipped.get() });
+    let run = Memo::new(move |_| answer.get().and_then(|run| (*run).clone()));
+    let offer = move || {
+        view! {
+            <div class="row note">
+                "Record every run first. Then the order of grading gives no arm away."
+                <button class="button primary push" on:click=move |_| has_started.set(true)>"Start grading"</button>
+            </div>
+        }
+    };
+    (move || {
+        run.get().map(|run| {
+            if has_started.get() { untrack(|| card(trial, run, skipped)) } else { offer().into_any() }
+        })
+    })
+    .into_any()
+}
+
+fn card(
+    trial: Id,
+    BlindRun { id, task, prompt, result, files }: BlindRun,
+    skipped: RwSignal<usize>,
+) -> AnyView {
+    request_animation_frame(|| {
+        let first = document().query_selector(".rubric input").ok().flatten();
+        first.map(|input| wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(input).focus());
+    });
     let (points, refusal) = (RUBRIC.map(|_| RwSignal::new(String::new())), RwSignal::new(None));
     let graded = move || {
         let mut given = [0; 5];
@@ -38,7 +68,7 @@ pub fn card(trial: Id, BlindRun { id, task, prompt, result, files }: BlindRun) -
                 <form class="stack rubric" on:submit=save>
                     {points.into_iter().zip(RUBRIC).map(part).collect_view()}
                     {refusal_note(refusal)}
-                    <div class="row"><button class="button primary">"Save the grade"</button></div>
+                    <div class="row"><button class="button primary">"Save the grade"</button><button class="button quiet" type="button" on:click=move |_| *skipped.write() += 1>"Skip"</button></div>
                 </form>
             </div>
         </Section>

@@ -149,17 +149,16 @@ fn nothing_yet() -> AnyView {
     .into_any()
 }
 
-/// Each part is drawn again only when its own data changes, so that a grade in progress is not lost.
+/// The grading and the runs outlast a change from another tab, so that what is being typed is not lost.
 fn trial(shown: Memo<Option<TrialView>>, edit: Callback<Draft>) -> AnyView {
     let id = shown.get().map(|it| it.trial.id).unwrap_or_default();
-    let to_grade = Memo::new(move |_| shown.read().as_ref()?.to_grade.clone());
     let part = move |draw: fn(&TrialView) -> AnyView| move || shown.get().map(|view| untrack(|| draw(&view)));
     let is_fixed = move || shown.read().as_ref().is_some_and(|it| it.is_fixed);
     view! {
-        {move || to_grade.get().map(|run| untrack(|| grade::card(id, run)))}
+        {grade::grading(id)}
         {part(verdict::verdict)}
         {part(plan::thresholds)}
-        {part(runs::runs)}
+        {runs::runs(id, shown)}
         <div class="row trial-actions">
             <span hidden=is_fixed>
                 <ConfirmButton label="Freeze the plan" on_confirm=move || change(Edit::Freeze(id))>

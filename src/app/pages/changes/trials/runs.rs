@@ -1,12 +1,15 @@
 //! Each task's two runs, and the form that records one.
 
+use std::sync::Arc;
+
 use debrief::id::Id;
 use debrief::trial::{Arm, Edit, Rating, Run, TrialRun};
 use debrief::view::trials::{Assignment, Candidate, ListCandidates, TrialView};
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use super::{number, submit, typed, whole};
-use crate::client::use_answer;
+use crate::client;
 use crate::components::{
     Chip, Column, Control, Dialog, Field, Mood, Pager, Section, Table, answered, bound_field, refusal_note,
 };
@@ -23,8 +26,8 @@ const COLUMNS: [Column; 5] = [
     Column::new("Treatment", "number"),
 ];
 
-pub fn runs(shown: &TrialView) -> AnyView {
-    let (trial, is_fixed, tasks) = (shown.trial.id, shown.is_fixed, shown.tasks.clone());
+pub fn runs(trial: Id, shown: Memo<Option<TrialView>>) -> AnyView {
+    let is_fixed = move || shown.read().as_ref().is_some_and(|it| it.is_fixed);
     let (editing, is_open, offset) = (RwSignal::new(None::<Run>), RwSignal::new(false), RwSignal::new(0));
     let row = move |Assignment { task, first, runs, is_out_of_order }: &Assignment| {
         let cell = |(arm, run): (Arm, &Option<Run>)| {
@@ -39,7 +42,7 @@ pub fn runs(shown: &TrialView) -> AnyView {
                 editing.set(Some(run.clone()));
                 is_open.set(true);
             };
-            view! { <button class=class aria-label=name disabled=!is_fixed on:click=open>{label}</button> }
+            view! { <button class=class aria-label=name disabled=!is_fixed() on:click=open>{label}</button> }
                 .into_any()
         };
         let order = view! { {is_out_of_order.then(|| view! { <Chip mood=Mood::Warn>"ran second"</Chip>" " })}{first.name()} };
@@ -50,8 +53,10 @@ pub fn runs(shown: &TrialView) -> AnyView {
         ];
         named.into_iter().chain(Arm::BOTH.into_iter().zip(runs).map(cell)).collect()
     };
-    let total = tasks.len();
-    let rows = move || tasks.iter().skip(offset.get()).take(PAGE).map(row).collect::<Vec<_>>();
+    let total = Signal::derive(move || shown.read().as_ref().map_or(0, |it| it.tasks.len()));
+    let rows = move || {
+        shown.get().iter().flat_map(|it| &it.tasks).skip(offset.get()).take(PAGE).map(row).collect::<Vec<_>>()
+    };
     let title = Signal::derive(move || {
         editing.get().map(|run| format!("{}: the {} run", run.task, run.arm.name())).unwrap_or_default()
     });
@@ -59,10 +64,17 @@ pub fn runs(shown: &TrialView) -> AnyView {
     view! {
         <Section title="Runs" note><Table label="Runs" columns=&COLUMNS rows /><Pager offset total size=PAGE /></Section>
         <Dialog title open=is_open>
-            {editing.get().map(|run| answered(use_answer(|| ListCandidates), move |all| form(trial, run.clone(), all.clone(), is_open)))}
+            {editing.get().map(|run| dialog(trial, run, is_open))}
         </Dialog>
     }
     .into_any()
+}
+
+/// The sessions are asked for once, since a fresh list would draw the form afresh.
+fn dialog(trial: Id, run: Run, is_open: RwSignal<bool>) -> AnyView {
+    let (candidates, asked) = (RwSignal::new(None), client::ask(ListCandidates));
+    spawn_local(async move { _ = candidates.try_set(asked.await.ok().map(Arc::new)) });
+    answered(candidates.into(), move |all: &Vec<Candidate>| form(trial, run.clone(), all.clone(), is_open))
 }
 
 fn form(trial: Id, run: Run, candidates: Vec<Candidate>, is_open: RwSignal<bool>) -> AnyView {
@@ -116,7 +128,8 @@ fn form(trial: Id, run: Run, candidates: Vec<Candidate>, is_open: RwSignal<bool>
         }
         session.set(key);
     };
-    let unassign = Edit::Unassign { trial, task: run.task.clone(), arm: run.arm };
+    let (id, has_session) = (TrialRun::id_of(trial, &run.task, run.arm), run.session.is_some());
+    let act = move |edit: fn(Id, Id) -> Edit| move |_| submit(Ok(edit(trial, id)), is_open, refusal, || ());
     let edited = move || {
         let mut given = Vec::new();
         for ((rating, _), (name, count)) in Rating::ALL.into_iter().zip(ratings) {
@@ -147,7 +160,7 @@ fn form(trial: Id, run: Run, candidates: Vec<Candidate>, is_open: RwSignal<bool>
     };
     view! {
         <form class="stack" on:submit=save>
-            <Field label="Session" control=Control::Select(choices) value=session on_change=choose />
+            <Field label="Session" help=if has_session { "Another session would need a new grade." } else { "" } control=Control::Select(choices) value=session on_change=choose />
             <p class="muted small" role="status">{hint}" A field left empty is unchecked."</p>
             {numbers(&measures)}
             <fieldset class="ratings"><legend>"How were its questions and other interventions?"</legend>{numbers(&ratings)}</fieldset>
@@ -156,7 +169,8 @@ fn form(trial: Id, run: Run, candidates: Vec<Candidate>, is_open: RwSignal<bool>
             {refusal_note(refusal)}
             <div class="row">
                 <button class="button primary">"Save the run"</button>
-                <button class="button danger push" type="button" on:click=move |_| submit(Ok(unassign.clone()), is_open, refusal, || ())>"Clear"</button>
+                <button class="button push" type="button" hidden=!has_session on:click=act(Edit::Ungrade)>"Grade again"</button>
+                <button class="button danger" type="button" on:click=act(Edit::Unassign)>"Clear"</button>
             </div>
         </form>
     }
