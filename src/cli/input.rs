@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -52,9 +53,16 @@ impl Input {
         }
         // The largest go first, so that no core is left with a long file at the end.
         found.sort_by_key(|file| Reverse(file.size));
-        let readings =
-            found.iter().par_bridge().map_init(|| vec![0; CHUNK], |buffer, file| file.read(buffer, began));
-        readings.flatten_iter().collect::<Vec<_>>().into_iter().for_each(|reading| workspace.add(reading));
+        // Each is added at once, so that the next file can reuse its memory.
+        let shared = Mutex::new(&mut workspace);
+        found.iter().par_bridge().for_each_init(
+            || vec![0; CHUNK],
+            |buffer, file| {
+                for reading in file.read(buffer, began) {
+                    shared.lock().expect("a panic ends the program").add(reading);
+                }
+            },
+        );
         check(&workspace, roots)?;
         Ok(workspace)
     }

@@ -141,7 +141,7 @@ test("a blind random sample corrects the overview, until its mistakes are seen",
   await app.open();
   await app.drop(folder(sessions(15)));
   await expect(page.locator(".estimate")).toContainText("This rate is an estimate");
-  await page.getByRole("link", { name: "Label a random sample" }).click();
+  await page.getByRole("link", { name: "Label 20 random turns" }).click();
   await page.getByRole("button", { name: "Draw the sample" }).click();
   await expect(page.locator(".label-hints")).toHaveText(/^A test card is blind/);
   await expect(page.locator(".label-card h2")).toHaveText(["Agent", "You"]);

@@ -18,7 +18,8 @@ pub fn of(transcripts: usize, mut unread: Vec<(String, Fate)>) -> Option<String>
         (_, _) => "Some files could not be read.",
     };
     let mut notice = opening.to_owned();
-    let by_path: std::collections::BTreeMap<_, _> = unread.into_iter().collect();
+    let mut by_path = std::collections::BTreeMap::new();
+    by_path.extend(unread);
     for (path, fate) in by_path.iter().take(NAMED) {
         if let Some(cause) = fate.cause() {
             notice += &format!(" {path} {cause}.");

@@ -136,9 +136,7 @@ fn found(discovery: &Discovery) -> AnyView {
 
 fn left_out(sources: &Sources) -> AnyView {
     let census = &sources.census;
-    let mut machine: Vec<_> =
-        census.machine_text.iter().map(|(reason, &texts)| (reason.describe(), texts)).collect();
-    machine.sort_by_key(|&(_, texts)| std::cmp::Reverse(texts));
+    let machine = sources.machine_text.iter().map(|&(reason, texts)| (reason.describe(), texts)).collect();
     let machine_note =
         format!("Written in your name, but not by you. You wrote {}.", counted(census.messages, "message"));
     let machine = tally(machine);

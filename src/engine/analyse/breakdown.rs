@@ -13,6 +13,9 @@ use crate::stats::{Rate, percentile};
 /// Up to this many days are drawn singly. More are drawn by the week, or by several weeks.
 const MOST_COLUMNS: i32 = 62;
 const MOST_BINS: u32 = 24;
+/// A trend pools its periods until each has about this many answered turns, but keeps this many points.
+const TURNS_A_POINT: usize = 15;
+const FEWEST_POINTS: usize = 6;
 
 /// How the turns of a day or a week ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +54,20 @@ pub fn over_time(scope: &Scope) -> Vec<Period> {
         }
     }
     periods
+}
+
+/// `periods`, pooled where they hold too few turns for a rate. The newest pool is a whole one.
+pub fn trend(periods: &[Period]) -> Vec<Period> {
+    let busy = periods.iter().filter(|period| period.pushback.of > 0).count();
+    let answered: usize = periods.iter().map(|period| period.pushback.of).sum();
+    let size = (TURNS_A_POINT * busy).div_ceil(answered.max(1)).min(periods.len() / FEWEST_POINTS).max(1);
+    let pool = |pool: &[Period]| Period {
+        first: pool[0].first,
+        last: pool[pool.len() - 1].last,
+        marks: std::array::from_fn(|mark| pool.iter().map(|period| period.marks[mark]).sum()),
+        pushback: pool.iter().map(|period| period.pushback).sum(),
+    };
+    periods.rchunks(size).rev().map(pool).collect()
 }
 
 /// The replies of `low` to `high` words. The last bin's `high` is `u32::MAX`.

@@ -30,6 +30,7 @@ pub struct Overview {
     pub nudges: Vec<Nudge>,
     pub dismissed: Vec<Nudge>,
     pub over_time: Vec<Period>,
+    pub trend: Vec<Period>,
     pub reply_lengths: Vec<Bin>,
     pub by_reply_length: Vec<Group>,
     pub by_tool_calls: Vec<Group>,
@@ -47,6 +48,7 @@ impl Query for GetOverview {
             |nudge: &Nudge| scope.settings.dismissed_nudges.iter().any(|key| key == nudge.id.key());
         let (dismissed, nudges) = nudges(&scope, &calibration).into_iter().partition(is_dismissed);
         let pushback_in = |dates| (dates, workspace.scope(&Filter { dates, ..self.0.clone() }).pushback());
+        let over_time = breakdown::over_time(&scope);
         Overview {
             window: scope.window,
             sessions: scope.by_session().len(),
@@ -56,7 +58,8 @@ impl Query for GetOverview {
             previous: scope.window.previous().map(pushback_in),
             nudges,
             dismissed,
-            over_time: breakdown::over_time(&scope),
+            trend: breakdown::trend(&over_time),
+            over_time,
             reply_lengths: breakdown::reply_lengths(&scope, calibration.band.1),
             by_reply_length: breakdown::by_reply_length(&scope),
             by_tool_calls: breakdown::by_tool_calls(&scope),

@@ -1,5 +1,6 @@
 //! What was read, what was left out, and why.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -7,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Paged, Query, Slice};
 use crate::analyse::census::Census;
 use crate::analyse::discovery::Discovery;
+use crate::event::NoiseReason;
 use crate::read::{Fate, Source};
 use crate::search::Search;
 use crate::workspace::Workspace;
@@ -48,6 +50,8 @@ pub struct Sources {
     pub files: BTreeMap<Condition, usize>,
     pub bytes_read: u64,
     pub census: Census,
+    /// The census's, the commonest first.
+    pub machine_text: Vec<(NoiseReason, usize)>,
     pub discovery: Discovery,
     /// Record types and shapes that no reader knows, with their counts.
     pub unknown: BTreeMap<String, u64>,
@@ -72,11 +76,15 @@ impl Query for GetSources {
             workspace.sources().filter(wanted).filter(|s| search.matches(&s.path)).collect();
         listed.sort_by_key(|source| (Condition::of(source), &source.path));
         let page = self.slice.of(&listed, |&source| source.clone());
+        let census = Census::of(workspace.corpus());
+        let mut machine_text = Vec::from_iter(census.machine_text.clone());
+        machine_text.sort_by_key(|&(_, texts)| Reverse(texts));
         Sources {
             files,
             bytes_read,
             discovery: Discovery::of(workspace.sources()),
-            census: Census::of(workspace.corpus()),
+            census,
+            machine_text,
             unknown,
             page,
         }

@@ -17,8 +17,8 @@ pub fn Estimate() -> impl IntoView {
     let offer = || {
         view! {
             "This rate is an estimate, since corrections are detected from your words. "
-            <a href=|| Route::Label.href("test")>"Label a random sample"</a>
-            " of "{FEWEST_LABELS}" turns or more to correct it."
+            <a href=|| Route::Label.href("test")>"Label "{FEWEST_LABELS}" random turns"</a>
+            " to correct it."
         }
         .into_any()
     };

@@ -25,7 +25,7 @@ pub fn over_time(overview: &Overview) -> Option<AnyView> {
     };
     let series = Tone::REACTIONS.map(|tone| (tone, tone.name().to_owned())).into();
     let stacks = overview.over_time.iter().map(stack).collect();
-    let points: Vec<_> = overview.over_time.iter().map(point).collect();
+    let points: Vec<_> = overview.trend.iter().map(point).collect();
     let line = if points.iter().any(|point| point.y.is_some()) {
         view! { <LineChart label="Pushback over time" unit=Unit::Share("of turns") points tone=Tone::Correction /> }.into_any()
     } else {

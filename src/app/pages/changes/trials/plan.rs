@@ -23,22 +23,19 @@ pub fn form(draft: Draft, is_open: RwSignal<bool>) -> AnyView {
         (metric, typed(threshold), RwSignal::new(!draft.not_applicable.contains(&metric)))
     });
     let edited = move || {
-        let threshold = |&(metric, typed, _): &(Metric, _, _)| {
-            let value: f64 = number(metric.name(), typed)?
-                .ok_or_else(|| format!("“{}” needs a threshold.", metric.name()))?;
-            Ok::<_, String>((metric, round_to(value / scale(metric), 8)))
-        };
-        Ok(Edit::Define(Draft {
-            edits: draft.edits,
+        let mut edited = Draft {
             name: name.get(),
             tasks: tasks.get(),
-            thresholds: fields.iter().map(threshold).collect::<Result<_, _>>()?,
-            not_applicable: fields
-                .iter()
-                .filter(|(.., applies)| !applies.get())
-                .map(|field| field.0)
-                .collect(),
-        }))
+            not_applicable: Default::default(),
+            ..draft.clone()
+        };
+        for (metric, typed, applies) in fields {
+            let value = number(metric.name(), typed)?
+                .ok_or_else(|| format!("“{}” needs a threshold.", metric.name()))?;
+            edited.thresholds.insert(metric, round_to(value / scale(metric), 8));
+            edited.not_applicable.extend((!applies.get()).then_some(metric));
+        }
+        Ok(Edit::Define(edited))
     };
     let save = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
