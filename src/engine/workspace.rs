@@ -221,5 +221,8 @@ fn shared(thread: Thread, file: u32) -> Thread<SharedEvent> {
         event.place.file = file;
         Arc::new(event)
     };
-    Thread { agent, session, role, cwd, is_fork, events: events.into_iter().map(share).collect() }
+    // `collect` would keep the old buffer, which is twenty times the size that is needed.
+    let mut shared = Vec::with_capacity(events.len());
+    shared.extend(events.into_iter().map(share));
+    Thread { agent, session, role, cwd, is_fork, events: shared }
 }
