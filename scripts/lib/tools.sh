@@ -12,7 +12,7 @@ missing() {
 
 need_rust() {
   command -v cargo >/dev/null || missing "Rust 1.95 or later (https://rustup.rs)"
-  command -v cc >/dev/null || missing "a C linker (build-essential on Debian, or xcode-select --install on macOS)"
+  command -v cc >/dev/null || missing "a C compiler (build-essential on Debian, or xcode-select --install on macOS)"
 }
 
 need_node_packages() {
