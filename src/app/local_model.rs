@@ -11,13 +11,14 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{AbortSignal, Headers, RequestInit, RequestRedirect, Response};
 
 use crate::client::{self, use_answer};
+use crate::components::{Mood, Note};
 use crate::intake::use_intake;
 
 /// The figures follow a run after this many answers, and at its end.
 const REFRESH_EVERY: usize = 25;
 
 #[derive(Clone, Default, PartialEq)]
-pub enum Run {
+enum Run {
     #[default]
     Idle,
     /// The calls that are done, and all of them.
@@ -60,7 +61,7 @@ pub async fn post(request: &Request) -> Result<String, String> {
     Err(request.explain(&trouble))
 }
 
-pub fn run_of(server: Server) -> RwSignal<Run> {
+fn run_of(server: Server) -> RwSignal<Run> {
     RUNS.with(|runs| runs[server as usize].clone().into())
 }
 
@@ -87,13 +88,13 @@ pub fn follow() {
     }
 }
 
-pub fn stop(server: Server) {
+fn stop(server: Server) {
     EPOCHS.with(|epochs| epochs[server as usize].update(|epoch| epoch + 1));
     set_run(server, Run::Idle);
 }
 
 /// One call at a time, up to the first error.
-pub fn start(server: Server, subject: Subject) {
+fn start(server: Server, subject: Subject) {
     stop(server);
     let epoch = move || EPOCHS.with(|epochs| epochs[server as usize].get());
     let mine = epoch();
@@ -125,6 +126,34 @@ pub fn start(server: Server, subject: Subject) {
 
 fn set_run(server: Server, run: Run) {
     RUNS.with(|runs| runs[server as usize].set(run));
+}
+
+/// The button that starts and stops a run, with a `note` beside it and any failure below.
+pub fn controls(
+    server: Server,
+    label: String,
+    note: String,
+    subject: impl Fn() -> Subject + 'static,
+) -> AnyView {
+    let run = run_of(server);
+    let progress = move || match run.get() {
+        Run::Asking(done, all) => Some(format!("Stop, at {done} of {all}")),
+        _ => None,
+    };
+    let toggle = move |_| if progress().is_some() { stop(server) } else { start(server, subject()) };
+    // A failure of d1 is at the top of every page.
+    let failure = move || match run.get() {
+        Run::Failed(cause) if server != Server::D1 => Some(view! { <Note mood=Mood::Bad>{cause}</Note> }),
+        _ => None,
+    };
+    view! {
+        <div class="row">
+            <button class="button" on:click=toggle>{move || progress().unwrap_or_else(|| label.clone())}</button>
+            <span class="muted small">{note}</span>
+        </div>
+        {failure}
+    }
+    .into_any()
 }
 
 /// d1 changes the figures of every page, so its state is shown on all of them.

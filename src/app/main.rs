@@ -8,6 +8,7 @@ mod format;
 mod intake;
 mod kept;
 mod labels;
+mod line;
 mod local_model;
 mod pages;
 mod panel;

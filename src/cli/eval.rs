@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -14,8 +13,8 @@ use debrief::local_model::Server;
 use debrief::text::counted;
 use debrief::workspace::Workspace;
 
-use crate::d1;
 use crate::input::{self, Input};
+use crate::{d1, output};
 
 #[derive(clap::Args)]
 #[command(mut_arg("root", |root| root.help("Transcripts that hold the words of rows with only an id; may repeat")))]
@@ -81,8 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
         fs::write(out, report::predictions(&by_row))
             .with_context(|| format!("cannot write {}", out.display()))?;
     }
-    let scores = report::scores(&workspace, &cases::judge(&workspace, scored));
-    io::stdout().write_all(scores.as_bytes()).context("cannot print the scores")
+    output::print(&report::scores(&workspace, &cases::judge(&workspace, scored)))
 }
 
 fn ask_d1(workspace: &mut Workspace, rows: &[Worded]) -> Result<()> {

@@ -5,19 +5,17 @@ mod delete;
 mod folders;
 mod saving;
 
-use std::rc::Rc;
-
 use debrief::changes::Change;
 use debrief::history::{Deletion, SessionRecord};
 use debrief::stored::{Edits, Entry, Record};
 use debrief::view::changes::LoadChanges;
 use debrief::view::storage::LoadHistory;
-use futures::lock::Mutex;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::client::{self, Failure};
 use crate::intake::use_intake;
+use crate::line::Line;
 use crate::route::Route;
 use crate::storage;
 pub use banner::HistoryBanner;
@@ -26,7 +24,7 @@ pub use folders::RefreshButton;
 
 thread_local! {
     /// Work on history is a question to the engine and then a write. No other may come between the two.
-    static TURN: Rc<Mutex<()>> = Rc::default();
+    static LINE: Line = Line::default();
     static WRITES: ArcRwSignal<u32> = ArcRwSignal::new(0);
 }
 
@@ -73,9 +71,7 @@ pub async fn everything() -> Result<Vec<Entry>, Failure> {
 }
 
 async fn in_turn<T>(work: impl Future<Output = T>) -> T {
-    let turn = TURN.with(Rc::clone);
-    let _held = turn.lock().await;
-    work.await
+    LINE.with(|line| line.join(work)).await
 }
 
 async fn load_history() {

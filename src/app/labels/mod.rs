@@ -2,25 +2,24 @@
 
 mod notices;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use debrief::evaluate::{Edit, KEY_PREFIXES, Write};
 use debrief::second_opinion;
 use debrief::view::labels::{Adapt, EditLabels, LoadLabels};
-use futures::channel::oneshot;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::client::{self, Failure};
 use crate::components::toast;
 use crate::intake::use_intake;
+use crate::line::Line;
 use crate::route::{self, Route};
 use crate::storage::{self, Change};
 pub use notices::LabelNotices;
 
 thread_local! {
-    /// Ends when the work that was last queued does.
-    static QUEUE: Cell<Option<oneshot::Receiver<()>>> = Cell::default();
+    static LINE: Line = Line::default();
     /// Writes that the store has not taken yet, in order. Each save tries them all again.
     static UNSAVED: RefCell<Vec<Write>> = RefCell::default();
     static SAVE_FAILURE: ArcRwSignal<Option<Failure>> = ArcRwSignal::new(None);
@@ -110,12 +109,5 @@ async fn write() -> Result<(), Failure> {
 
 /// Runs `work` after all that was queued before it, or a load could undo a label that is still being saved.
 fn in_turn<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
-    let (running, ended) = oneshot::channel();
-    let earlier = QUEUE.replace(Some(ended));
-    async move {
-        futures::future::OptionFuture::from(earlier).await;
-        let outcome = work.await;
-        drop(running);
-        outcome
-    }
+    LINE.with(|line| line.join(work))
 }

@@ -68,9 +68,8 @@ pub fn precision_recall(cases: &[Case]) -> Vec<Threshold> {
     }
     let corrections = by_percent.iter().map(|rate| rate.hits).sum();
     let point = |percent: u8| {
-        let flagged = &by_percent[usize::from(percent)..];
-        let (hits, of) = flagged.iter().fold((0, 0), |(hits, of), rate| (hits + rate.hits, of + rate.of));
-        Threshold { percent, precision: Rate { hits, of }, recall: Rate { hits, of: corrections } }
+        let precision: Rate = by_percent[usize::from(percent)..].iter().copied().sum();
+        Threshold { percent, precision, recall: Rate { hits: precision.hits, of: corrections } }
     };
     (0..=100).filter(|_| corrections > 0).map(point).collect()
 }

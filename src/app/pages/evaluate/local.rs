@@ -6,8 +6,7 @@ use debrief::view::local_model::GetServers;
 use leptos::prelude::*;
 
 use crate::client::use_answer;
-use crate::components::{Mood, Note};
-use crate::local_model::{self, Run};
+use crate::local_model;
 use crate::route::Route;
 
 pub fn servers(set: LabelSet) -> AnyView {
@@ -35,28 +34,7 @@ pub fn servers(set: LabelSet) -> AnyView {
 }
 
 fn row(server: Server, address: String, set: LabelSet) -> AnyView {
-    let run = local_model::run_of(server);
-    let progress = move || match run.get() {
-        Run::Asking(done, all) => Some(format!("Stop, at {done} of {all}")),
-        _ => None,
-    };
-    let toggle = move |_| match progress() {
-        Some(_) => local_model::stop(server),
-        None => local_model::start(server, Subject::Labels(set)),
-    };
-    // A failure of d1 is at the top of every page.
-    let failure = move || match run.get() {
-        Run::Failed(cause) if server == Server::Chat => Some(view! { <Note mood=Mood::Bad>{cause}</Note> }),
-        _ => None,
-    };
-    view! {
-        <div class="row">
-            <button class="button" on:click=toggle>
-                {move || progress().unwrap_or_else(|| format!("Ask the {}", server.name()))}
-            </button>
-            <span class="muted small">"Sends this set’s words to "{address}</span>
-        </div>
-        {failure}
-    }
-    .into_any()
+    let (label, note) =
+        (format!("Ask the {}", server.name()), format!("Sends this set’s words to {address}"));
+    local_model::controls(server, label, note, move || Subject::Labels(set))
 }

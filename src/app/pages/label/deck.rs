@@ -2,6 +2,7 @@
 
 use debrief::evaluate::queue::Queue;
 use debrief::evaluate::{Choice, Edit, LabelSet};
+use debrief::view::Query;
 use debrief::view::labels::{Card, DealCards};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -9,7 +10,30 @@ use wasm_bindgen_futures::spawn_local;
 use crate::{client, labels, route};
 
 /// More are dealt when fewer than this many wait.
-const HAND: usize = 20;
+pub const HAND: usize = 20;
+
+/// Tops up `cards` as `position` nears their end. `next` asks for a [`HAND`] beyond those that it is shown.
+pub fn keep_dealt<C: Send + Sync + 'static, Q: Query<Answer = Vec<C>> + 'static>(
+    cards: RwSignal<Vec<C>>,
+    position: RwSignal<usize>,
+    is_dry: RwSignal<bool>,
+    next: impl Fn(&[C]) -> Q + 'static,
+) {
+    let is_dealing = RwSignal::new(false);
+    Effect::new(move || {
+        if is_dealing.get() || is_dry.get() || cards.read().len() >= position.get() + HAND {
+            return;
+        }
+        is_dealing.set(true);
+        let answer = client::ask(next(&cards.read()));
+        spawn_local(async move {
+            let more = answer.await.unwrap_or_default();
+            is_dry.try_set(more.len() < HAND);
+            cards.try_update(|cards| cards.extend(more));
+            is_dealing.try_set(false);
+        });
+    });
+}
 
 #[derive(Clone, Copy)]
 pub struct Deck {
@@ -29,20 +53,9 @@ impl Deck {
     pub fn new(queue: Queue, set: RwSignal<LabelSet>) -> Self {
         let (cards, position, history, is_dry, refusal) = Default::default();
         let deck = Self { queue, set, cards, position, history, is_dry, refusal };
-        let is_dealing = RwSignal::new(false);
-        Effect::new(move || {
-            if is_dealing.get() || is_dry.get() || cards.read().len() >= position.get() + HAND {
-                return;
-            }
-            is_dealing.set(true);
-            let dealt = cards.read().iter().map(|card| card.id).collect();
-            let answer = client::ask(DealCards { queue, filter: untrack(route::filter), dealt, count: HAND });
-            spawn_local(async move {
-                let more = answer.await.unwrap_or_default();
-                is_dry.try_set(more.len() < HAND);
-                cards.try_update(|cards| cards.extend(more));
-                is_dealing.try_set(false);
-            });
+        keep_dealt(cards, position, is_dry, move |cards: &[Card]| {
+            let dealt = cards.iter().map(|card| card.id).collect();
+            DealCards { queue, filter: untrack(route::filter), dealt, count: HAND }
         });
         deck
     }

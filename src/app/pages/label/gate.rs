@@ -6,14 +6,13 @@ use debrief::id::Id;
 use debrief::second_opinion::Edit as GateEdit;
 use debrief::view::gate::DealGateCards;
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
+use super::deck::{HAND, keep_dealt};
 use crate::components::{Empty, Loading, shortcut};
 use crate::intake::use_intake;
+use crate::labels;
 use crate::route::Route;
-use crate::{client, labels};
 
-const HAND: usize = 12;
 const CHOICES: [(&str, &str, &str, Option<GateClass>); 3] = [
     ("1", "A choice", "One answer would silently settle a real trade-off", Some(GateClass::Choice)),
     ("2", "A review", "It is open-ended, and one pass can miss things", Some(GateClass::Coverage)),
@@ -27,22 +26,10 @@ pub fn prompts() -> AnyView {
 
 fn table() -> AnyView {
     let cards = RwSignal::new(Vec::<(Id, [String; 3])>::new());
-    let (position, is_dry, is_dealing) = (RwSignal::new(0), RwSignal::new(false), RwSignal::new(false));
-    Effect::new(move || {
-        if is_dealing.get() || is_dry.get() || cards.read().len() >= position.get() + HAND / 2 {
-            return;
-        }
-        is_dealing.set(true);
-        let more = client::ask(DealGateCards {
-            dealt: cards.read().iter().map(|card| card.0).collect(),
-            count: HAND,
-        });
-        spawn_local(async move {
-            let more = more.await.unwrap_or_default();
-            is_dry.try_set(more.len() < HAND);
-            cards.try_update(|cards| cards.extend(more));
-            is_dealing.try_set(false);
-        });
+    let (position, is_dry) = (RwSignal::new(0), RwSignal::new(false));
+    keep_dealt(cards, position, is_dry, |cards| DealGateCards {
+        dealt: cards.iter().map(|card| card.0).collect(),
+        count: HAND,
     });
     let shown = Memo::new(move |_| cards.read().get(position.get()).cloned());
     let skip = move || position.update(|place| *place += usize::from(shown.read_untracked().is_some()));

@@ -13,12 +13,9 @@ use debrief::view::gate::{GateView, GetGate, GetGateChecks, Prompt};
 use leptos::prelude::*;
 
 use crate::client::use_answer;
-use crate::components::{
-    Behind, Chip, Mood, NoText, Note, Opens, PageHeader, Pager, Section, answered, use_offset,
-};
+use crate::components::{Behind, Chip, NoText, Opens, PageHeader, Pager, Section, answered, use_offset};
 use crate::format::{self, counted};
-use crate::local_model::{self, Run};
-use crate::route;
+use crate::{local_model, route};
 
 const PAGE: usize = 8;
 
@@ -92,29 +89,11 @@ fn lede(gate: &GateView) -> Option<String> {
 }
 
 fn local_gate() -> AnyView {
-    let run = local_model::run_of(Server::Gate);
-    let toggle = move |_| match run.get() {
-        Run::Asking(..) => local_model::stop(Server::Gate),
-        _ => local_model::start(Server::Gate, Subject::Turns(route::filter())),
-    };
-    let label = move || match run.get() {
-        Run::Asking(done, all) => format!("Stop, at {done} of {all}"),
-        _ => "Score these prompts".to_owned(),
-    };
-    let failure = move || match run.get() {
-        Run::Failed(cause) => Some(view! { <Note mood=Mood::Bad>{cause}</Note> }),
-        _ => None,
-    };
-    view! {
-        <div class="stack local-gate">
-            <div class="row">
-                <button class="button" on:click=toggle>{label}</button>
-                <span class="muted small">"Your local model is the gate. A prompt is unchecked until it has been asked."</span>
-            </div>
-            {failure}
-        </div>
-    }
-    .into_any()
+    let note = "Your local model is the gate. A prompt is unchecked until it has been asked.";
+    let controls = local_model::controls(Server::Gate, "Score these prompts".into(), note.into(), || {
+        Subject::Turns(route::filter())
+    });
+    view! { <div class="stack local-gate">{controls}</div> }.into_any()
 }
 
 fn prompts(prompts: &[Prompt], action: fn(Id) -> AnyView) -> AnyView {
