@@ -76,11 +76,21 @@ fn is_printed(line: &str) -> bool {
     let opener = line.split(' ').next().unwrap_or_default();
     let is_tag = opener.starts_with('[') && opener.ends_with(']') && opener.len() > 3;
     let is_place = opener.ends_with(':') && opener.matches(':').count() > 1;
+    // A browser's console quotes addresses, and closes a line with its place in the source.
+    let is_number = |part: &str| part.parse::<u32>().is_ok();
+    let closer = line.rsplit(' ').next().unwrap_or_default();
+    let ends_in_place = closer.starts_with(char::is_alphabetic)
+        && closer.trim_end_matches(')').rsplit(':').take(2).filter(|part| is_number(part)).count() == 2;
+    let quotes_address = line.match_indices("://").any(|(at, _)| {
+        line[..at].trim_end_matches(|c: char| c.is_ascii_lowercase()).ends_with(['“', '‘', '\''])
+    });
     line.starts_with(['⏺', '❯', '➜', '✓', '─', '━', '┌', '├', '└'])
         || ["diff --git", "@@ ", "=== "].iter().any(|mark| line.starts_with(mark))
         || line.as_bytes().windows(6).take(20).any(is_clock)
         || is_tag
         || is_place
+        || ends_in_place
+        || quotes_address
 }
 
 /// The lines that lead up to a pasted block, and a last line that stands apart from it.

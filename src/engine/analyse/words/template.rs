@@ -4,6 +4,7 @@
 //! - A scripted copy: one message opens session after session, each in a folder of its own, and the agent
 //!   never has anything to do. The same script sent the rest of those sessions, the idle ones that open with
 //!   the same three words, and those in time-stamped folders that open so too or belong to that project.
+//! - A series of runs: the program that named such a folder, by a time and a word, named the others with that word.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +21,8 @@ const FORM_BYTES: usize = 200;
 const FORM_SHARE: f64 = 0.6;
 /// A person also starts a few projects with the same words, so a script must have started more.
 const SCRIPT_FACTOR: usize = 2;
+/// Anything shorter is a time's `T` or `Z`, or part of a hash.
+const SERIES_WORD_BYTES: usize = 3;
 
 /// Whether each heart is a template.
 pub fn find(hearts: &[Heart], sessions: &[Session], min_sessions: usize) -> Vec<bool> {
@@ -76,9 +79,14 @@ fn scripted_sessions(hearts: &[Heart], sessions: &[Session], min_copies: usize) 
     let is_scripted = |session: &Session, text| {
         let opens_alike = frames.contains(frame(text));
         opens_alike && is_idle(session)
-            || (opens_alike || probed.contains(session.project.as_str())) && is_time_stamped(&session.cwd)
+            || (opens_alike || probed.contains(session.project.as_str()))
+                && time_stamped(&session.cwd).is_some()
     };
-    opened().filter(|&(_, session, text)| is_scripted(session, text)).map(|(index, ..)| index).collect()
+    let scripted = opened().filter(|&(_, session, text)| is_scripted(session, text));
+    let known_series: FxHashSet<_> = scripted.filter_map(|(_, session, _)| series(&session.cwd)).collect();
+    let is_in_series = |session: &Session| series(&session.cwd).is_some_and(|it| known_series.contains(&it));
+    let found = opened().filter(|&(_, session, text)| is_scripted(session, text) || is_in_series(session));
+    found.map(|(index, ..)| index).collect()
 }
 
 /// The first three words, after which a script may vary its message.
@@ -86,9 +94,15 @@ fn frame(text: &str) -> &str {
     text.match_indices([' ', ':']).nth(2).map_or(text, |(end, _)| &text[..end])
 }
 
-/// Whether a folder's path holds a date and a time, as that of one run of a program does.
-fn is_time_stamped(folder: &str) -> bool {
-    folder
-        .split(['/', '\\'])
-        .any(|name| name.bytes().filter(u8::is_ascii_digit).count() >= "YYYYMMDDhhmm".len())
+/// The name in a folder's path that holds a date and a time, as that of one run of a program does.
+fn time_stamped(folder: &str) -> Option<&str> {
+    let mut names = folder.split(['/', '\\']);
+    names.find(|name| name.bytes().filter(u8::is_ascii_digit).count() >= "YYYYMMDDhhmm".len())
+}
+
+/// What the folders of one program's runs share: the first word of the time-stamped name, and where it stands.
+fn series(folder: &str) -> Option<(usize, &str)> {
+    let name = time_stamped(folder)?;
+    let word = name.split(|c: char| !c.is_alphabetic()).find(|word| word.len() >= SERIES_WORD_BYTES)?;
+    Some((name.find(word)?, word))
 }

@@ -81,6 +81,17 @@ fn prose_that_was_copied_from_a_terminal_is_a_relay() {
 }
 
 #[test]
+fn a_browsers_console_is_a_relay() {
+    let errors = "\\nThe sheet at “https://shop.example/basket.css” was left out, since the server sent no type.\
+        \\nThe handler for the basket's button could not be found anywhere on the page. basket:12:40";
+    let typed =
+        "\\nPlease compare our basket with the one at https://shop.example/basket before lunch at 12:40";
+    let workspace = play(&format!("you ugh:{}\nsay Done.\nyou so:{}", errors.repeat(2), typed.repeat(4)));
+    assert_eq!(kinds(&workspace), [Kind::Relay, Kind::Prompt]);
+    assert_eq!(workspace.words().hearts[0].words, 1);
+}
+
+#[test]
 fn the_same_text_twice_is_two_hearts_and_a_copied_file_is_not() {
     let file = transcript("one", "you continue\nsay Done.\nwait 9\nyou continue\nsay Done.");
     let hearts = rows(&load(&[("a/one.jsonl", &file), ("b/one.jsonl", &file)]), Export::Hearts);
@@ -112,6 +123,17 @@ fn a_probe_from_many_folders_is_a_template_and_a_real_task_is_not() {
     let script = |n| if n < 6 { "you Answer with pong\nsay pong" } else { "you List the files\nrun ls" };
     assert_eq!(templates((0..7).map(stamped).map(|(folder, n)| (folder, script(n).to_owned()))), 7);
     assert_eq!(templates(runs("you Review the open pull request\nread a.rs\nsay Fine.")), 0);
+}
+
+#[test]
+fn a_series_of_runs_is_scripted_once_one_of_them_is() {
+    let run =
+        |n: usize, name: &str, script: &str| (format!("/tmp/2026031009000{n}_{name}"), script.to_owned());
+    let probes = || (0..6).map(|n| run(n, "smoke-1.2", "you Answer with pong\nsay pong"));
+    let task = |name| run(7, name, "you Write a haiku to a file\nrun touch haiku");
+    assert_eq!(templates(probes().chain([task("smoke-1.3")])), 7);
+    assert_eq!(templates(probes().chain([task("haiku")])), 6);
+    assert_eq!(templates([task("smoke-1.3")]), 0);
 }
 
 #[test]
