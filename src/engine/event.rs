@@ -1,10 +1,12 @@
 //! What every reader produces: threads of events, in terms that belong to no one agent.
 
+use std::num::{NonZeroI64, NonZeroU64};
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
 use crate::id::Id;
+pub use crate::name::Name;
 pub use crate::read::{Agent, Recorded};
 
 /// Milliseconds since the Unix epoch.
@@ -12,7 +14,7 @@ pub type Millis = i64;
 
 /// One conversation as one file tells it, replayed history included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Thread<E = Event> {
+pub struct Thread<Events = Vec<Event>> {
     pub agent: Agent,
     /// The session's full native id. For a worker, that of the session which launched it.
     pub session: String,
@@ -20,7 +22,7 @@ pub struct Thread<E = Event> {
     pub cwd: Option<String>,
     /// The file says that it began as a copy of another session, which therefore owns what they share.
     pub is_fork: bool,
-    pub events: Vec<E>,
+    pub events: Events,
 }
 
 impl Thread {
@@ -42,16 +44,40 @@ pub enum Role {
     History,
 }
 
+/// A large corpus holds over a million, so whatever is bulky is boxed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
-    /// Equal in every copy of the event, in any file. Without one, the event is known by its position.
-    pub id: Option<Id>,
-    pub at: Option<Millis>,
+    id: Option<NonZeroU64>,
+    at: Option<NonZeroI64>,
     pub place: Place,
     pub kind: EventKind,
 }
 
 impl Event {
+    pub fn new(id: Option<Id>, at: Option<Millis>, place: Place, kind: EventKind) -> Self {
+        Self { id: id.and_then(|id| NonZeroU64::new(id.0)), at: at.and_then(NonZeroI64::new), place, kind }
+    }
+
+    /// Equal in every copy of the event, in any file. Without one, the event is known by its position.
+    ///
+    /// A response has that of its call to the model. Those with one id are counted once, with the fullest usage.
+    pub fn id(&self) -> Option<Id> {
+        self.id.map(|id| Id(id.get()))
+    }
+
+    pub fn at(&self) -> Option<Millis> {
+        self.at.map(NonZeroI64::get)
+    }
+
+    pub fn set_time(&mut self, at: Option<Millis>) {
+        self.at = at.and_then(NonZeroI64::new);
+    }
+
+    /// The agent said or did something.
+    pub fn is_work(&self) -> bool {
+        matches!(self.kind, EventKind::Prose(_) | EventKind::Call(_))
+    }
+
     pub fn message(&self) -> Option<&Message> {
         if let EventKind::Human(message) = &self.kind { Some(message) } else { None }
     }
@@ -90,14 +116,14 @@ pub struct Place {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EventKind {
-    Human(Message),
+    Human(Box<Message>),
     /// Text in the user's role that the person did not write.
     Noise(Noise),
     /// What the agent said, without its thinking.
     Prose(String),
     Call(Box<Call>),
     Outcome(Outcome),
-    Response(Response),
+    Response(Box<Response>),
     Report(Box<Report>),
     /// The person stopped the agent. A shutdown or a timeout is not this.
     Interrupt,
@@ -177,7 +203,7 @@ impl NoiseReason {
 pub struct Call {
     /// Pairs the call with its [`Outcome`], within one thread only.
     pub id: Id,
-    pub tool: String,
+    pub tool: Name,
     pub action: Action,
 }
 
@@ -225,19 +251,17 @@ pub struct Outcome {
 pub enum Status {
     Done,
     /// Holds a short excerpt of the error.
-    Failed(String),
+    Failed(Box<str>),
     /// The person refused the call.
     Rejected,
     /// The call started the worker with this id, which reports later.
-    Launched(String),
+    Launched(Box<str>),
 }
 
 /// One call to a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Response {
-    /// Responses with one id are counted once, with the fullest usage.
-    pub id: Id,
-    pub model: String,
+    pub model: Name,
     pub tokens: Tokens,
     /// The size of the prompt, cached parts included.
     pub context: u64,

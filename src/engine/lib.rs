@@ -19,6 +19,7 @@ mod json_rows;
 pub mod local_model;
 pub mod markdown;
 pub mod mask;
+mod name;
 mod parallel;
 pub mod read;
 pub mod sample;

@@ -2,7 +2,7 @@
 
 mod labelling;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -14,7 +14,7 @@ use crate::analyse::words::Words;
 use crate::analyse::{Filter, Scope};
 use crate::changes::{Changes, RepeatCache};
 use crate::classify::Detector;
-use crate::corpus::{Corpus, Session, SharedEvent, Turn};
+use crate::corpus::{Corpus, Session, SharedEvents, Turn};
 use crate::day::Day;
 use crate::event::{Event, Role, Thread, Title};
 use crate::history::History;
@@ -39,7 +39,7 @@ pub struct Workspace {
 
 struct File {
     source: Source,
-    threads: Vec<Thread<SharedEvent>>,
+    threads: Vec<Thread<SharedEvents>>,
     titles: Vec<Title>,
 }
 
@@ -215,14 +215,8 @@ impl Workspace {
     }
 }
 
-fn shared(thread: Thread, file: u32) -> Thread<SharedEvent> {
-    let Thread { agent, session, role, cwd, is_fork, events } = thread;
-    let share = |mut event: Event| {
-        event.place.file = file;
-        Arc::new(event)
-    };
-    // `collect` would keep the old buffer, which is twenty times the size that is needed.
-    let mut shared = Vec::with_capacity(events.len());
-    shared.extend(events.into_iter().map(share));
-    Thread { agent, session, role, cwd, is_fork, events: shared }
+fn shared(thread: Thread, file: u32) -> Thread<SharedEvents> {
+    let Thread { agent, session, role, cwd, is_fork, mut events } = thread;
+    events.iter_mut().for_each(|event| event.place.file = file);
+    Thread { agent, session, role, cwd, is_fork, events: events.into() }
 }

@@ -3,6 +3,7 @@
 use super::history::{LoggedPrompt, NEARLY};
 use super::segment::{may_open_turn, turn_id};
 use super::session::Session;
+use crate::event::Event;
 use crate::id::Id;
 use crate::stored::Gone;
 
@@ -22,7 +23,7 @@ pub fn remove(sessions: &mut Vec<Session>, gone: &Gone) {
 
 /// A log of prompts outlives the transcripts, and knows a prompt only by its project and time.
 pub fn is_deleted(prompt: &LoggedPrompt, gone: &Gone) -> bool {
-    let (project, at) = (Id::of(&prompt.project), prompt.event.at.unwrap_or_default());
+    let (project, at) = (Id::of(&prompt.project), prompt.event.at().unwrap_or_default());
     gone.spans
         .iter()
         .any(|&(known, first, last)| known == project && first <= at.saturating_add(NEARLY) && at <= last)
@@ -30,19 +31,21 @@ pub fn is_deleted(prompt: &LoggedPrompt, gone: &Gone) -> bool {
 
 /// Once a deleted session's own file is gone, a session that resumed it would own its turns.
 fn remove_replayed_turns(session: &mut Session, gone: &Gone) {
-    let (agent, before) = (session.agent, session.events.len());
+    let agent = session.agent;
     let mut is_deleted = false;
     let mut in_opening_prompts = false;
-    session.events.retain(|event| {
+    let is_kept = |event: &&Event| {
         let opens = may_open_turn(event);
         if opens && !(in_opening_prompts && is_deleted) {
             is_deleted = turn_id(agent, event).is_some_and(|id| gone.turns.contains(&id));
         }
         in_opening_prompts = opens;
         !is_deleted
-    });
-    // Its name may have come from a deleted prompt.
-    if session.events.len() < before {
+    };
+    let kept: Vec<_> = session.events.iter().filter(is_kept).collect();
+    if kept.len() < session.events.len() {
+        session.events = kept.into_iter().cloned().collect();
+        // Its name may have come from a deleted prompt.
         session.name = session.plain_name();
     }
 }

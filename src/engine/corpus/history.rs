@@ -3,8 +3,9 @@
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashSet;
 
-use super::session::{Session, SharedEvent};
-use super::{Replayed, project, replay};
+use super::attribute::attributed;
+use super::session::{Session, SharedEvent, SharedEvents};
+use super::{Replayed, project};
 use crate::day::Day;
 use crate::event::{Agent, Form, Message, Millis, Thread};
 use crate::read::PASTE;
@@ -22,7 +23,7 @@ pub struct LoggedPrompt {
 }
 
 pub fn prompts(
-    logs: Vec<&Thread<SharedEvent>>,
+    logs: Vec<&Thread<SharedEvents>>,
     sessions: &[Session],
     settings: &Settings,
     zone: &TimeZone,
@@ -33,7 +34,7 @@ pub fn prompts(
     }
     let mut sent: Vec<(&str, Millis, &Message)> = Vec::new();
     for session in sessions.iter().filter(|session| session.agent == logs[0].agent) {
-        sent.extend(session.events.iter().filter_map(|e| Some((&*session.project, e.at?, e.message()?))));
+        sent.extend(session.events.iter().filter_map(|e| Some((&*session.project, e.at()?, e.message()?))));
     }
     sent.sort_by_key(|&(project, at, _)| (project, at));
     let is_sent = |project: &str, at: Millis, logged: &Message| {
@@ -45,17 +46,19 @@ pub fn prompts(
     let (mut prompts, mut seen) = (Vec::new(), FxHashSet::default());
     for log in logs {
         let project = log.cwd.as_deref().and_then(project::name).unwrap_or(project::UNKNOWN);
-        for event in log.events.iter().map(|event| replay::attributed(event, settings)) {
+        let events = attributed(&log.events, settings);
+        for (index, event) in events.iter().enumerate() {
             let Some(message) = event.message() else { continue };
-            if !seen.insert(event.id) || event.at.is_some_and(|at| is_sent(project, at, message)) {
+            if !seen.insert(event.id()) || event.at().is_some_and(|at| is_sent(project, at, message)) {
                 replayed.messages += 1;
                 continue;
             }
-            let day = event.at.map(|at| Day::of(at, zone));
+            let day = event.at().map(|at| Day::of(at, zone));
+            let event = SharedEvent::new(&events, index);
             prompts.push(LoggedPrompt { agent: log.agent, project: project.to_owned(), day, event });
         }
     }
-    prompts.sort_by_key(|prompt| (prompt.event.at, prompt.event.id));
+    prompts.sort_by_key(|prompt| (prompt.event.at(), prompt.event.id()));
     prompts
 }
 

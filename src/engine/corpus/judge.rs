@@ -1,6 +1,5 @@
 //! Puts each of the person's reactions, with the words around it, before the detector.
 
-use super::session::SharedEvent;
 use super::{Corpus, Turn};
 use crate::classify::{Detector, Exchange, Judge, Reaction, Verdict};
 use crate::event::{Action, Event};
@@ -71,7 +70,7 @@ impl Corpus {
 }
 
 /// The end of what the person had read, which may be a plan or a question.
-fn prose_before(events: &[SharedEvent]) -> String {
+fn prose_before(events: &[Event]) -> String {
     fn shown(event: &Event) -> Option<&str> {
         match event.call().map(|call| &call.action) {
             Some(Action::Plan { text } | Action::Question { text }) => Some(text),
@@ -83,7 +82,7 @@ fn prose_before(events: &[SharedEvent]) -> String {
     parts.join("\n")
 }
 
-fn prose_after(events: &[SharedEvent]) -> String {
+fn prose_after(events: &[Event]) -> String {
     up_to(NEXT_CHARS, events.iter().filter_map(|event| event.prose()), text::head).join("\n")
 }
 

@@ -1,12 +1,15 @@
 //! Every file's threads, assembled into sessions, turns and workers. Replayed history is removed here, once,
 //! and the result does not depend on the order in which files arrived.
 
+mod attribute;
 mod brief;
 mod forget;
 mod history;
 mod judge;
+mod naming;
 mod project;
 mod remember;
+mod repeats;
 mod replay;
 mod segment;
 mod session;
@@ -26,7 +29,7 @@ pub use history::LoggedPrompt;
 pub use judge::OwnedExchange;
 pub use remember::{Remembered, RememberedSession};
 pub use replay::Replayed;
-pub use session::{Session, SharedEvent, SideThread};
+pub use session::{Session, SharedEvent, SharedEvents, SideThread};
 pub use turn::{Mark, Steer, Turn, TurnText};
 pub use worker::{Gap, Worker};
 
@@ -48,7 +51,7 @@ pub struct Corpus {
 impl Corpus {
     /// The turns have no verdicts until [`Corpus::judge`] is called.
     pub fn assemble(
-        threads: Vec<&Thread<SharedEvent>>,
+        threads: Vec<&Thread<SharedEvents>>,
         titles: &[&Title],
         gone: &Gone,
         settings: &Settings,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::segment::turn_id;
-use super::{Corpus, Session, SharedEvent, Turn, Worker};
+use super::{Corpus, Session, SharedEvents, Turn, Worker};
 use crate::classify::Verdict;
 use crate::event::{Agent, Thread};
 use crate::id::Id;
@@ -38,7 +38,7 @@ impl Corpus {
     pub fn remember<'a>(
         &mut self,
         stored: impl Iterator<Item = RememberedSession<'a>>,
-        threads: impl Iterator<Item = &'a Thread<SharedEvent>>,
+        threads: impl Iterator<Item = &'a Thread<SharedEvents>>,
     ) {
         let mut stored = stored.peekable();
         if stored.peek().is_none() {
@@ -80,12 +80,12 @@ impl Corpus {
     }
 
     /// A prompt in the files can stop being a turn: by a setting, or as a fork's copy. The files then overrule.
-    fn drop_former_turns(&self, stored: &mut RememberedSession, threads: &[&Thread<SharedEvent>]) -> bool {
+    fn drop_former_turns(&self, stored: &mut RememberedSession, threads: &[&Thread<SharedEvents>]) -> bool {
         let is_unknown = |turn: &Turn| !self.by_id.contains_key(&turn.id);
         if !stored.turns.iter().any(is_unknown) {
             return false;
         }
-        let events = threads.iter().flat_map(|thread| &thread.events);
+        let events = threads.iter().flat_map(|thread| thread.events.iter());
         let in_files: FxHashSet<Id> = events.filter_map(|event| turn_id(stored.agent, event)).collect();
         let before = stored.turns.len();
         stored.turns.retain(|turn| !(is_unknown(turn) && in_files.contains(&turn.id)));

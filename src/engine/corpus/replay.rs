@@ -3,25 +3,20 @@
 //! Resumed, branched and copied sessions repeat history. A repeat is known by the event's id or, where a
 //! fork made new ids, by a message's time and text together. Text alone never counts.
 
-use std::collections::hash_map::Entry;
 use std::mem::{Discriminant, discriminant};
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::session::{Session, SharedEvent, SideThread, as_shown};
-use super::{project, segment};
-use crate::event::{
-    Agent, Event, EventKind, Form, Message, Millis, Noise, NoiseReason, Role, Thread, Title, TitleRank,
-    Titled,
-};
+use super::attribute::attributed;
+use super::repeats::Repeats;
+use super::session::{Session, SharedEvents, SideThread};
+use super::{naming, project, segment};
+use crate::event::{Agent, Event, EventKind, Millis, Noise, NoiseReason, Role, Thread, Title, Titled};
 use crate::id::Id;
+use crate::parallel;
 use crate::settings::Settings;
-use crate::{mask, parallel};
-
-const NAME_CHARS: usize = 40;
 
 /// What was left out because it was already counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,112 +28,168 @@ pub struct Replayed {
 }
 
 pub fn sessions(
-    mut threads: Vec<&Thread<SharedEvent>>,
+    mut threads: Vec<&Thread<SharedEvents>>,
     titles: &[&Title],
     settings: &Settings,
 ) -> (Vec<Session>, Replayed) {
     threads.sort_by_cached_key(|thread| precedence(thread));
-    let mut ledger = Ledger::default();
-    ledger.events.reserve(threads.iter().map(|thread| thread.events.len()).sum());
-    for thread in threads {
-        ledger.add(thread, settings);
+    let events = parallel::map(&threads, |thread| attributed(&thread.events, settings));
+    let mut ledger = Ledger::new(repeats(&threads, titles));
+    for (thread, events) in threads.into_iter().zip(&events) {
+        ledger.add(thread, events);
     }
-    ledger.name_sessions(titles);
-    (ledger.sessions, ledger.replayed)
+    let titled: Vec<_> = titles.iter().filter_map(|&title| Some((ledger.titled(title)?, title))).collect();
+    let Ledger { mut sessions, piles, replayed, .. } = ledger;
+    for (pile, events) in piles.iter().zip(parallel::map(&piles, Pile::shared)) {
+        let session = &mut sessions[pile.session];
+        match pile.role {
+            Role::Main => session.events = events,
+            role => session.side_threads.push(SideThread { role: role.clone(), events }),
+        }
+    }
+    naming::name(&mut sessions, titled.into_iter());
+    (sessions, replayed)
 }
 
 /// Originals come before their copies: a copy starts no earlier, and goes on for longer.
-fn precedence(thread: &Thread<SharedEvent>) -> impl Ord {
+fn precedence(thread: &Thread<SharedEvents>) -> impl Ord {
     let standing = match thread.role {
         Role::Main => 0,
         Role::Worker { relayed: false, .. } => 1,
         Role::Worker { relayed: true, .. } => 2,
         Role::Housekeeping { .. } | Role::History => 3,
     };
-    let mut times = thread.events.iter().filter_map(|event| event.at);
+    let mut times = thread.events.iter().filter_map(Event::at);
     let (first, last) = (times.next().unwrap_or(Millis::MAX), times.next_back());
     (standing, thread.is_fork, first, last, thread.events.len(), thread.agent, &thread.session, &thread.role)
+}
+
+/// The keys that will be looked up after they were filed.
+fn repeats(threads: &[&Thread<SharedEvents>], titles: &[&Title]) -> Repeats {
+    let mut repeats = Repeats::with_room(threads.iter().map(|thread| thread.events.len()).sum());
+    threads.iter().for_each(|thread| keys(thread).for_each(|key| repeats.note(key)));
+    titles.iter().flat_map(|title| title_keys(title)).for_each(|key| repeats.note(key));
+    repeats
+}
+
+/// The events that one thread of one session owns.
+struct Pile<'a> {
+    session: usize,
+    role: &'a Role,
+    events: Vec<&'a Event>,
+    /// The first thread that was meant for it, which is usually all that it holds.
+    source: Option<&'a SharedEvents>,
+}
+
+impl Pile<'_> {
+    fn shared(&self) -> SharedEvents {
+        let is_whole = |source: &&SharedEvents| {
+            source.len() == self.events.len()
+                && source.iter().zip(&self.events).all(|(a, b)| std::ptr::eq(a, *b))
+        };
+        self.source
+            .filter(is_whole)
+            .map_or_else(|| self.events.iter().copied().cloned().collect(), Arc::clone)
+    }
 }
 
 /// Where an event was filed.
 #[derive(Clone, Copy)]
 struct Owner {
-    session: u32,
-    /// Counted from 1.
-    side_thread: Option<NonZeroU32>,
-    index: u32,
+    pile: usize,
+    index: usize,
 }
 
 type Moment = (Millis, Discriminant<EventKind>);
 
-#[derive(Default)]
-struct Ledger {
+struct Ledger<'a> {
     sessions: Vec<Session>,
-    by_native_id: FxHashMap<(Agent, String), usize>,
-    /// By [`key_of`]. It has an entry for every event, so each byte of one counts.
+    piles: Vec<Pile<'a>>,
+    /// The pile of each session's main thread.
+    mains: Vec<usize>,
+    /// The other piles, by session and [`side_id`].
+    sides: FxHashMap<(usize, &'a str), usize>,
+    by_native_id: FxHashMap<(Agent, &'a str), usize>,
+    repeats: Repeats,
+    /// By their [`keys`], but only those among `repeats`.
     events: FxHashMap<Id, Owner>,
-    /// The person's messages, by a hash of their time and text.
-    messages: FxHashMap<(Agent, Id), Owner>,
+    /// The session of each of the person's messages, by a hash of its time and text.
+    messages: FxHashMap<(Agent, Id), usize>,
     /// The workers whose own file is here.
-    worker_files: FxHashSet<(Agent, String)>,
+    worker_files: FxHashSet<(Agent, &'a str)>,
     replayed: Replayed,
 }
 
-impl Ledger {
-    fn add(&mut self, thread: &Thread<SharedEvent>, settings: &Settings) {
+impl<'a> Ledger<'a> {
+    fn new(repeats: Repeats) -> Self {
+        let (sessions, piles, mains, sides, by_native_id, events, messages, worker_files, replayed) =
+            Default::default();
+        Self {
+            sessions,
+            piles,
+            mains,
+            sides,
+            by_native_id,
+            repeats,
+            events,
+            messages,
+            worker_files,
+            replayed,
+        }
+    }
+
+    /// `events` are the thread's, [`attributed`].
+    fn add(&mut self, thread: &'a Thread<SharedEvents>, events: &'a SharedEvents) {
         let session = self.session_for(thread);
-        let side_thread = self.side_thread_for(session, &thread.role);
+        let pile = self.pile_for(session, &thread.role);
+        self.piles[pile].source.get_or_insert(events);
+        self.piles[pile].events.reserve(events.len());
+        let is_main = thread.role == Role::Main;
         let superseded = self.is_superseded(thread);
         let forked =
-            if side_thread.is_none() { self.forked_moments(thread, session) } else { FxHashMap::default() };
-        let positions = self.sessions[session].key.and(side_id(&thread.role));
+            if is_main { self.forked_moments(thread.agent, events, session) } else { FxHashMap::default() };
         // The end of the history that this thread opens with, until it has a turn of its own.
         let mut copied_up_to = None;
-        let mut has_own_turn = side_thread.is_some();
+        let mut has_own_turn = !is_main;
         let mut resumed = None;
 
-        for (position, event) in (0..).zip(&thread.events) {
-            let key = match event.response() {
-                Some(response) => key_of(thread.agent, Id(!response.id.0)),
-                None => key_of(thread.agent, event.id.unwrap_or_else(|| positions.nth(position))),
-            };
+        for (key, event) in keys(thread).zip(events.iter()) {
+            let known = self.owner(key);
             if event.response().is_none() {
-                let twin = || forked.get(&(event.at?, discriminant(&event.kind)));
-                if let Some(&owner) = self.events.get(&key).or_else(twin) {
-                    let is_message = event.message().is_some();
-                    *if is_message {
-                        &mut self.replayed.messages
-                    } else {
-                        &mut self.replayed.other_events
-                    } += 1;
-                    copied_up_to = Some(owner).filter(|owner| owner.session as usize != session);
+                let twin = || forked.get(&(event.at()?, discriminant(&event.kind))).copied();
+                if let Some(owner) = known.or_else(twin) {
+                    self.replayed.messages += usize::from(event.message().is_some());
+                    self.replayed.other_events += usize::from(event.message().is_none());
+                    copied_up_to = Some(owner).filter(|owner| self.piles[owner.pile].session != session);
                     continue;
                 }
                 if superseded {
                     continue;
                 }
-            } else if self.is_known_response(key, event) {
+            } else if let Some(owner) = known {
+                self.keep_fuller_usage(owner, event);
                 continue;
             }
-            let event = attributed(event, settings);
             if !has_own_turn {
                 resumed = copied_up_to.take().map_or(resumed, |owner| self.ends_at(owner));
-                has_own_turn = segment::may_open_turn(&event);
+                has_own_turn = segment::may_open_turn(event);
                 if let Some(earlier) = resumed.filter(|_| has_own_turn) {
                     self.sessions[earlier].resumed_as.get_or_insert(session);
                 }
             }
             // A copy that was made in mid-turn finishes the original's turn.
-            let home = resumed.filter(|_| !has_own_turn).unwrap_or(session);
-            self.file(thread.agent, key, event, home, side_thread);
+            let home = resumed.filter(|_| !has_own_turn).map_or(pile, |earlier| self.mains[earlier]);
+            self.file(thread.agent, key, event, home);
         }
     }
 
-    fn session_for(&mut self, thread: &Thread<SharedEvent>) -> usize {
-        let index = *self.by_native_id.entry((thread.agent, thread.session.clone())).or_insert_with(|| {
+    fn session_for(&mut self, thread: &'a Thread<SharedEvents>) -> usize {
+        let index = *self.by_native_id.entry((thread.agent, &thread.session)).or_insert(self.sessions.len());
+        if index == self.sessions.len() {
             self.sessions.push(Session::new(thread.agent, &thread.session));
-            self.sessions.len() - 1
-        });
+            let main = self.new_pile(index, &Role::Main);
+            self.mains.push(main);
+        }
         if self.sessions[index].project.is_empty() {
             self.sessions[index].cwd = thread.cwd.clone().unwrap_or_default();
             self.sessions[index].project =
@@ -147,124 +198,103 @@ impl Ledger {
         index
     }
 
-    fn side_thread_for(&mut self, session: usize, role: &Role) -> Option<NonZeroU32> {
+    fn pile_for(&mut self, session: usize, role: &'a Role) -> usize {
         if *role == Role::Main {
-            return None;
+            return self.mains[session];
         }
-        let threads = &mut self.sessions[session].side_threads;
-        let known = threads.iter().position(|thread| side_id(&thread.role) == side_id(role));
-        let place = known.unwrap_or_else(|| {
-            threads.push(SideThread { role: role.clone(), events: Vec::new() });
-            threads.len() - 1
-        });
-        NonZeroU32::new(place as u32 + 1)
+        let pile = *self.sides.entry((session, side_id(role))).or_insert(self.piles.len());
+        if pile == self.piles.len() { self.new_pile(session, role) } else { pile }
+    }
+
+    fn new_pile(&mut self, session: usize, role: &'a Role) -> usize {
+        self.piles.push(Pile { session, role, events: Vec::new(), source: None });
+        self.piles.len() - 1
     }
 
     /// Whether the thread only holds excerpts of a worker whose own file is here.
-    fn is_superseded(&mut self, thread: &Thread<SharedEvent>) -> bool {
+    fn is_superseded(&mut self, thread: &'a Thread<SharedEvents>) -> bool {
         let Role::Worker { id, relayed } = &thread.role else { return false };
-        let key = (thread.agent, id.clone());
         if !relayed {
-            self.worker_files.insert(key);
-            return false;
+            self.worker_files.insert((thread.agent, id));
         }
-        self.worker_files.contains(&key)
+        *relayed && self.worker_files.contains(&(thread.agent, id))
     }
 
-    /// The events of each session that `thread` copied under new ids.
-    fn forked_moments(&self, thread: &Thread<SharedEvent>, session: usize) -> FxHashMap<Moment, Owner> {
-        let mut origins: Vec<u32> = (thread.events.iter())
-            .filter(|event| event.id.is_none_or(|id| !self.events.contains_key(&key_of(thread.agent, id))))
-            .filter_map(|event| self.messages.get(&(thread.agent, time_and_text(event)?)))
-            .map(|owner| owner.session)
-            .filter(|&origin| origin as usize != session)
-            .collect();
+    fn owner(&self, key: Id) -> Option<Owner> {
+        self.repeats.may_hold(key).then(|| self.events.get(&key).copied())?
+    }
+
+    /// The events of each session that `events` copied under new ids.
+    fn forked_moments(&self, agent: Agent, events: &[Event], session: usize) -> FxHashMap<Moment, Owner> {
+        let origin = |event: &Event| {
+            let origin = *self.messages.get(&(agent, time_and_text(event)?))?;
+            let is_new = event.id().is_none_or(|id| self.owner(key_of(agent, id)).is_none());
+            (is_new && origin != session).then(|| self.mains[origin])
+        };
+        let mut origins: Vec<usize> = events.iter().filter_map(origin).collect();
         origins.dedup();
-        let moments = |session: u32| {
-            (0..).zip(&self.sessions[session as usize].events).filter_map(move |(index, event)| {
-                Some(((event.at?, discriminant(&event.kind)), Owner { session, side_thread: None, index }))
+        let moments = |pile: usize| {
+            self.piles[pile].events.iter().enumerate().filter_map(move |(index, event)| {
+                Some(((event.at()?, discriminant(&event.kind)), Owner { pile, index }))
             })
         };
         origins.into_iter().flat_map(moments).collect()
     }
 
-    /// Also keeps the fuller usage of the two.
-    fn is_known_response(&mut self, key: Id, event: &SharedEvent) -> bool {
-        let Some(&owner) = self.events.get(&key) else { return false };
+    fn keep_fuller_usage(&mut self, owner: Owner, response: &'a Event) {
         self.replayed.responses += 1;
         let usage = |event: &Event| event.response().map(|response| response.tokens.total());
-        let known = &mut self.events_of(owner.session as usize, owner.side_thread)[owner.index as usize];
-        if usage(event) > usage(known) {
-            *known = Arc::clone(event);
+        let known = &mut self.piles[owner.pile].events[owner.index];
+        if usage(response) > usage(known) {
+            *known = response;
         }
-        true
     }
 
     /// The owner's session, if the conversation goes no further there.
     fn ends_at(&self, owner: Owner) -> Option<usize> {
-        let later = self.sessions[owner.session as usize].events.get(owner.index as usize + 1..)?;
-        let goes_on =
-            later.iter().any(|event| matches!(event.kind, EventKind::Prose(_) | EventKind::Call(_)));
-        (owner.side_thread.is_none() && !goes_on).then_some(owner.session as usize)
+        let Pile { session, role, events, .. } = &self.piles[owner.pile];
+        let goes_on = events[owner.index + 1..].iter().any(|event| event.is_work());
+        (**role == Role::Main && !goes_on).then_some(*session)
     }
 
-    fn file(
-        &mut self,
-        agent: Agent,
-        key: Id,
-        event: SharedEvent,
-        session: usize,
-        side_thread: Option<NonZeroU32>,
-    ) {
-        let index = self.events_of(session, side_thread).len() as u32;
-        let owner = Owner { session: session as u32, side_thread, index };
-        self.events.insert(key, owner);
-        if let Some(echo) = time_and_text(&event) {
-            self.messages.entry((agent, echo)).or_insert(owner);
+    fn file(&mut self, agent: Agent, key: Id, event: &'a Event, pile: usize) {
+        let Pile { session, events, .. } = &mut self.piles[pile];
+        if self.repeats.may_hold(key) {
+            self.events.insert(key, Owner { pile, index: events.len() });
         }
-        self.events_of(session, side_thread).push(event);
+        if let Some(echo) = time_and_text(event) {
+            self.messages.entry((agent, echo)).or_insert(*session);
+        }
+        events.push(event);
     }
 
-    fn events_of(&mut self, session: usize, side_thread: Option<NonZeroU32>) -> &mut Vec<SharedEvent> {
-        let session = &mut self.sessions[session];
-        match side_thread {
-            Some(number) => &mut session.side_threads[number.get() as usize - 1].events,
-            None => &mut session.events,
-        }
-    }
-
-    fn name_sessions(&mut self, titles: &[&Title]) {
-        let mut best: FxHashMap<usize, (TitleRank, &str)> = FxHashMap::default();
-        for title in titles.iter().filter(|title| !title.text.trim().is_empty()) {
-            let session = match &title.of {
-                Titled::Session(agent, id) => self.by_native_id.get(&(*agent, id.clone())).copied(),
-                Titled::OwnerOf(id) => Agent::ALL
-                    .iter()
-                    .find_map(|&agent| Some(self.events.get(&key_of(agent, *id))?.session as usize)),
-            };
-            match session.map(|session| best.entry(session)) {
-                Some(Entry::Occupied(known)) if known.get().0 > title.rank => {}
-                Some(entry) => drop(entry.insert_entry((title.rank, &title.text))),
-                None => {}
-            }
-        }
-        let places: Vec<usize> = (0..self.sessions.len()).collect();
-        let names = parallel::map(&places, |place| match best.get(place) {
-            Some((_, title)) => mask::excerpt(title, 3 * NAME_CHARS),
-            None => {
-                mask::excerpt(&opening_words(&self.sessions[*place].events).unwrap_or_default(), NAME_CHARS)
-            }
-        });
-        for (session, name) in self.sessions.iter_mut().zip(names) {
-            session.name = name;
-            if session.project.is_empty() {
-                project::UNKNOWN.clone_into(&mut session.project);
+    /// The session that `title` names.
+    fn titled(&self, title: &Title) -> Option<usize> {
+        match &title.of {
+            Titled::Session(agent, id) => self.by_native_id.get(&(*agent, id.as_str())).copied(),
+            Titled::OwnerOf(_) => {
+                title_keys(title).find_map(|key| self.owner(key)).map(|owner| self.piles[owner.pile].session)
             }
         }
     }
 }
 
-/// Ids are hashes already. A response's is inverted first, since it may be that of its own record.
+/// For each event, what every copy of it shares.
+fn keys(thread: &Thread<SharedEvents>) -> impl Iterator<Item = Id> {
+    let positions = Session::key_of(thread.agent, &thread.session).and(side_id(&thread.role));
+    let ids = (0..).zip(thread.events.iter());
+    ids.map(move |(position, event)| {
+        key_of(thread.agent, event.id().unwrap_or_else(|| positions.nth(position)))
+    })
+}
+
+/// The keys that the event of a [`Titled::OwnerOf`] may have.
+fn title_keys(title: &Title) -> impl Iterator<Item = Id> {
+    let id = if let Titled::OwnerOf(id) = title.of { Some(id) } else { None };
+    Agent::ALL.iter().filter_map(move |&agent| Some(key_of(agent, id?)))
+}
+
+/// Ids are hashes already.
 fn key_of(agent: Agent, id: Id) -> Id {
     Id(id.0.wrapping_add(agent as u64))
 }
@@ -276,40 +306,11 @@ fn side_id(role: &Role) -> &str {
     }
 }
 
-fn opening_words(events: &[SharedEvent]) -> Option<String> {
-    (0..events.len())
-        .find(|&index| segment::opens_turn(events, index))
-        .and_then(|index| as_shown(&events[index]))
-}
-
 fn time_and_text(event: &Event) -> Option<Id> {
     let text = match &event.kind {
-        EventKind::Human(Message { text, .. }) if !text.is_empty() => text,
+        EventKind::Human(message) if !message.text.is_empty() => &message.text,
         EventKind::Noise(Noise { reason: NoiseReason::PlanHandoff, text, .. }) => text,
         _ => return None,
     };
-    Some(Id::of(text).nth(event.at? as u64))
-}
-
-/// Applies the person's own word on which messages are theirs.
-pub(super) fn attributed(event: &SharedEvent, settings: &Settings) -> SharedEvent {
-    let is_automated = |text: &str| settings.automated_prefixes.iter().any(|prefix| text.starts_with(prefix));
-    let kind = match &event.kind {
-        EventKind::Human(Message { form: form @ (Form::Prompt | Form::Steer), text })
-            if is_automated(text) =>
-        {
-            EventKind::Noise(Noise {
-                reason: NoiseReason::Scheduled,
-                text: text.clone(),
-                wakes: *form == Form::Prompt,
-            })
-        }
-        EventKind::Noise(Noise { reason: NoiseReason::Scripted, text, .. })
-            if settings.count_scripted_prompts && !is_automated(text) =>
-        {
-            EventKind::Human(Message { form: Form::Prompt, text: text.clone() })
-        }
-        _ => return Arc::clone(event),
-    };
-    Arc::new(Event { kind, id: event.id, at: event.at, place: event.place })
+    Some(Id::of(text).nth(event.at()? as u64))
 }

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashSet;
 
-use super::session::{Session, SharedEvent};
+use super::session::Session;
 use super::turn::{Steer, Turn, TurnText};
 use crate::day::Day;
 use crate::event::{Action, Agent, Event, EventKind, Form, Millis, NoiseReason, Status};
@@ -14,7 +14,7 @@ use crate::{parallel, text};
 const MINUTE: Millis = 60_000;
 
 pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> Vec<Turn> {
-    let events = sessions.iter().flat_map(|session| &session.events);
+    let events = sessions.iter().flat_map(|session| session.events.iter());
     let hand_offs =
         events.filter_map(|event| event.noise()).filter(|noise| noise.reason == NoiseReason::PlanHandoff);
     let approved_plans = hand_offs.map(|hand_off| plan_id(&hand_off.text)).collect();
@@ -32,11 +32,11 @@ pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> 
 }
 
 fn turns_of(session: &Session, place: usize, rules: &Rules, zone: &TimeZone) -> Vec<Turn> {
-    let mut latest = session.events.iter().find_map(|event| event.at);
+    let mut latest = session.events.iter().find_map(|event| event.at());
     let turn = |(number, text): (u32, TurnText)| {
         let prompt = &session.events[text.events.start];
         let id = turn_id(session.agent, prompt).unwrap_or(session.key.nth(number.into()));
-        latest = prompt.at.or(latest);
+        latest = prompt.at().or(latest);
         let day = latest.map(|at| Day::of(at, zone));
         let mut turn = Turn { id, session: place, number, at: latest, day, text, ..Turn::default() };
         measure(&mut turn, session, rules);
@@ -47,7 +47,7 @@ fn turns_of(session: &Session, place: usize, rules: &Rules, zone: &TimeZone) -> 
 
 /// The id of a turn that `prompt` opens, if the format gives the prompt an id.
 pub(super) fn turn_id(agent: Agent, prompt: &Event) -> Option<Id> {
-    prompt.id.map(|native| Id::of(agent.key()).nth(native.0))
+    prompt.id().map(|native| Id::of(agent.key()).nth(native.0))
 }
 
 struct Rules {
@@ -69,19 +69,15 @@ pub(super) fn may_open_turn(event: &Event) -> bool {
 }
 
 /// A command opens a turn only if it set the model to work.
-pub(super) fn opens_turn(events: &[SharedEvent], index: usize) -> bool {
+pub(super) fn opens_turn(events: &[Event], index: usize) -> bool {
     if !events[index].message().is_some_and(|message| matches!(message.form, Form::Command(_))) {
         return may_open_turn(&events[index]);
     }
-    let shows_work = |event: &Event| is_work(event) || event.kind == EventKind::Interrupt;
+    let shows_work = |event: &Event| event.is_work() || event.kind == EventKind::Interrupt;
     let mut later = events[index + 1..].iter();
     later
         .find(|event| shows_work(event) || wakes(event) || may_open_turn(event))
         .is_some_and(|event| shows_work(event))
-}
-
-fn is_work(event: &Event) -> bool {
-    matches!(event.kind, EventKind::Prose(_) | EventKind::Call(_))
 }
 
 fn wakes(event: &Event) -> bool {
@@ -98,7 +94,7 @@ enum Phase {
     Done,
 }
 
-fn cut(events: &[SharedEvent]) -> Vec<TurnText> {
+fn cut(events: &[Event]) -> Vec<TurnText> {
     let mut turns: Vec<TurnText> = Vec::new();
     let mut phase = Phase::Done;
     for (index, event) in events.iter().enumerate() {
@@ -147,7 +143,7 @@ fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
     turn.minutes = active_minutes(answer, rules.idle).filter(|_| session.agent.records().times);
     turn.tokens = whole.iter().filter_map(|event| Some(event.response()?.tokens)).sum();
     let mut models = answer.iter().rev().filter_map(|event| Some(&event.response()?.model));
-    turn.model = models.find(|model| !model.is_empty()).cloned();
+    turn.model = models.find(|model| !model.is_empty()).map(|model| model.to_string());
     let is_steer = |&index: &usize| {
         session.events[index]
             .message()
@@ -159,11 +155,11 @@ fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
 }
 
 /// From the prompt to the last thing that the agent did, less any gap longer than `idle`.
-fn active_minutes(answer: &[SharedEvent], idle: Millis) -> Option<f64> {
+fn active_minutes(answer: &[Event], idle: Millis) -> Option<f64> {
     let is_agents =
-        |event: &&SharedEvent| is_work(event) || event.outcome().is_some() || event.response().is_some();
+        |event: &&Event| event.is_work() || event.outcome().is_some() || event.response().is_some();
     let mut times =
-        answer.first().into_iter().chain(answer.iter().filter(is_agents)).filter_map(|event| event.at);
+        answer.first().into_iter().chain(answer.iter().filter(is_agents)).filter_map(|event| event.at());
     let (mut latest, mut active) = (times.next()?, 0);
     for at in times {
         if (0..=idle).contains(&(at - latest)) {
@@ -174,7 +170,7 @@ fn active_minutes(answer: &[SharedEvent], idle: Millis) -> Option<f64> {
     Some(active as f64 / MINUTE as f64)
 }
 
-fn find_stops(turn: &mut Turn, events: &[SharedEvent], rules: &Rules) {
+fn find_stops(turn: &mut Turn, events: &[Event], rules: &Rules) {
     let (mut refused_a_tool, mut just_approved) = (false, false);
     for (index, event) in events.iter().enumerate() {
         match &event.kind {

@@ -1,14 +1,35 @@
 //! A session: the person's conversation with an agent, and the threads that it spawned.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use crate::event::{Agent, Event, EventKind, Form, NoiseReason, Role};
 use crate::id::{Id, uuid_time};
 use crate::text;
 
-/// The corpus shares its events with the files, so that it is cheap to assemble again.
-pub type SharedEvent = Arc<Event>;
+/// A thread that repeats no other is shared with its file, so that the corpus is small and cheap to assemble again.
+pub type SharedEvents = Arc<[Event]>;
+
+/// One of [`SharedEvents`], which it keeps alive.
+#[derive(Clone)]
+pub struct SharedEvent {
+    thread: SharedEvents,
+    index: usize,
+}
+
+impl SharedEvent {
+    pub fn new(thread: &SharedEvents, index: usize) -> Self {
+        Self { thread: Arc::clone(thread), index }
+    }
+}
+
+impl Deref for SharedEvent {
+    type Target = Event;
+
+    fn deref(&self) -> &Event {
+        &self.thread[self.index]
+    }
+}
 
 pub struct Session {
     /// A hash of the agent and the full native id.
@@ -20,7 +41,7 @@ pub struct Session {
     /// The folder that it worked in. Empty if none is recorded.
     pub cwd: String,
     /// The main thread, without the history that another session owns.
-    pub events: Vec<SharedEvent>,
+    pub events: SharedEvents,
     pub side_threads: Vec<SideThread>,
     /// Into [`Corpus::turns`](super::Corpus::turns).
     pub turns: Range<usize>,
@@ -31,7 +52,7 @@ pub struct Session {
 /// A worker's or a housekeeping call's events.
 pub struct SideThread {
     pub role: Role,
-    pub events: Vec<SharedEvent>,
+    pub events: SharedEvents,
 }
 
 impl Session {
@@ -43,7 +64,7 @@ impl Session {
             name: String::new(),
             project: String::new(),
             cwd: String::new(),
-            events: Vec::new(),
+            events: SharedEvents::default(),
             side_threads: Vec::new(),
             turns: 0..0,
             resumed_as: None,
@@ -71,9 +92,13 @@ impl Session {
         if self.name.is_empty() { self.plain_name() } else { self.name.clone() }
     }
 
-    /// The main thread's events, and then each side thread's.
-    pub fn all_events(&self) -> impl Iterator<Item = &SharedEvent> {
-        self.events.iter().chain(self.side_threads.iter().flat_map(|thread| &thread.events))
+    /// The main thread, and then each side thread.
+    pub fn threads(&self) -> impl Iterator<Item = &SharedEvents> {
+        std::iter::once(&self.events).chain(self.side_threads.iter().map(|thread| &thread.events))
+    }
+
+    pub fn all_events(&self) -> impl Iterator<Item = &Event> {
+        self.threads().flat_map(|events| events.iter())
     }
 
     /// The person's or the agent's words in these events, as paragraphs.

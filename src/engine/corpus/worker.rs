@@ -4,10 +4,10 @@ use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::session::{Session, SharedEvent, SideThread};
+use super::session::{Session, SideThread};
 use super::{Turn, brief, segment};
 use crate::day::Day;
-use crate::event::{Action, EventKind, Millis, NoiseReason, Report, Status};
+use crate::event::{Action, Event, EventKind, Millis, NoiseReason, Report, Status};
 use crate::id::Id;
 use crate::text;
 
@@ -90,16 +90,17 @@ fn reports_by_worker(sessions: &[Session]) -> Vec<(Id, Told<'_>)> {
                     if let (Status::Launched(worker), Some(&launch)) =
                         (&outcome.status, by_call.get(&outcome.call))
                     {
-                        by_worker.insert((session.agent, worker), launch);
+                        by_worker.insert((session.agent, &**worker), launch);
                     }
                 }
                 EventKind::Report(report) => {
                     let launched =
-                        report.worker.as_ref().and_then(|worker| by_worker.get(&(session.agent, worker)));
+                        report.worker.as_deref().and_then(|worker| by_worker.get(&(session.agent, worker)));
                     let Some(&launch) = report.call.and_then(|call| by_call.get(&call)).or(launched) else {
                         continue;
                     };
-                    by_worker.extend(report.worker.as_ref().map(|worker| ((session.agent, worker), launch)));
+                    by_worker
+                        .extend(report.worker.as_deref().map(|worker| ((session.agent, worker), launch)));
                     let name = report.worker.as_ref().map(Id::of).or(report.call).unwrap_or_default();
                     let key = sessions[launch.0].key.nth(name.0);
                     let slot = *by_key.entry(key).or_insert_with(|| {
@@ -129,13 +130,13 @@ fn worker(key: Id, told: &Told, sessions: &[Session], turns: &[Turn], zone: &Tim
         latest_first().find(|report| report.handed_back).or(latest_first().find(|r| !r.text.is_empty()));
     let report = worded.map_or("", |report| &report.text);
     let parent_events = &sessions[reported_in].events;
-    let at = parent_events[index].at.or(session.events[launch].at);
+    let at = parent_events[index].at().or(session.events[launch].at());
     let own_thread = [session, &sessions[reported_in]]
         .into_iter()
         .flat_map(|session| &session.side_threads)
         .find(|thread| is_thread_of(thread, last.worker.as_deref(), brief.as_deref()));
     let contexts =
-        own_thread.iter().flat_map(|thread| &thread.events).filter_map(|e| Some(e.response()?.context));
+        own_thread.iter().flat_map(|thread| thread.events.iter()).filter_map(|e| Some(e.response()?.context));
     let earlier_turns = turns[session.turns.clone()].partition_point(|turn| turn.text.events.start <= launch);
     Worker {
         key,
@@ -171,8 +172,8 @@ fn is_thread_of(thread: &SideThread, id: Option<&str>, brief: Option<&str>) -> b
     }
 }
 
-fn calls_before_next_words(events: &[SharedEvent]) -> u32 {
-    let goes_on = |event: &&SharedEvent| {
+fn calls_before_next_words(events: &[Event]) -> u32 {
+    let goes_on = |event: &&Event| {
         let is_notice = event.noise().is_some_and(|noise| noise.reason == NoiseReason::Notification);
         event.prose().is_none() && !is_notice && !segment::may_open_turn(event)
     };

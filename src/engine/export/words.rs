@@ -47,7 +47,7 @@ fn row<'a, Judgement>(
     Row {
         agent: origin.agent.key(),
         session: &origin.session,
-        ts: entry.event.at.map(utc_seconds),
+        ts: entry.event.at().map(utc_seconds),
         project: &origin.project,
         judgement,
         text: mask::secrets(text).into_owned(),

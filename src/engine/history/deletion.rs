@@ -44,7 +44,7 @@ impl Deletion {
         let sessions = || corpus.sessions.iter().filter(is_target);
         let session = sessions().next()?;
         let turn_times = corpus.turns_of(session).iter().filter_map(|turn| turn.at);
-        let times = turn_times.chain(session.events.iter().filter_map(|event| event.at));
+        let times = turn_times.chain(session.events.iter().filter_map(|event| event.at()));
         let (first, last) = match target {
             Target::Session(_) => times.clone().min().zip(times.max()).unwrap_or_default(),
             Target::Project(_) => (0, workspace.now.as_millisecond()),

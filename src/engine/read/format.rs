@@ -52,8 +52,8 @@ pub fn first_of<'a>(object: Json<'a>, keys: &[&str]) -> Json<'a> {
 }
 
 /// The start and the end of an error, since tools put its cause at one or the other.
-pub fn error_excerpt(output: &str) -> String {
-    both_ends(output.trim(), ERROR_EXCERPT, " … ")
+pub fn error_excerpt(output: &str) -> Box<str> {
+    both_ends(output.trim(), ERROR_EXCERPT, " … ").into()
 }
 
 /// At most `bytes` of `text`, with `gap` in place of its middle.

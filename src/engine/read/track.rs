@@ -51,11 +51,11 @@ impl Writer<'_> {
         {
             self.track.launches.insert(call.id);
         }
-        self.track.events.push(Event { id, at: self.at, place: self.place, kind });
+        self.track.events.push(Event::new(id, self.at, self.place, kind));
     }
 
     pub fn human(&mut self, form: Form, text: &str) {
-        self.push(EventKind::Human(Message { form, text: text.trim().to_owned() }));
+        self.push(EventKind::Human(Box::new(Message { form, text: text.trim().to_owned() })));
     }
 
     pub fn noise(&mut self, reason: NoiseReason, text: &str, wakes: bool) {
@@ -71,8 +71,8 @@ impl Writer<'_> {
 
     /// Writes a response whose usage is final, and whose prompt is the whole context.
     pub fn usage(&mut self, id: Id, model: &str, tokens: Tokens) {
-        let (model, context) = (model.to_owned(), tokens.prompt());
-        self.response(Response { id, model, tokens, context, output_is_lower_bound: false });
+        let (model, context) = (model.into(), tokens.prompt());
+        self.response(id, Response { model, tokens, context, output_is_lower_bound: false });
     }
 
     /// Writes nothing for a blank text.
@@ -83,7 +83,7 @@ impl Writer<'_> {
     }
 
     pub fn call(&mut self, id: Id, tool: &str, input: Json) {
-        let call = Call { id, tool: tool.to_owned(), action: tools::action(tool, input) };
+        let call = Call { id, tool: tool.into(), action: tools::action(tool, input) };
         self.push(EventKind::Call(Box::new(call)));
     }
 
@@ -98,15 +98,18 @@ impl Writer<'_> {
     }
 
     /// One response is written over several lines, and the last has the fullest usage.
-    pub fn response(&mut self, response: Response) {
+    pub fn response(&mut self, id: Id, response: Response) {
         let events = &mut self.track.events;
-        let index = *self.track.responses.entry(response.id).or_insert(events.len());
+        let index = *self.track.responses.entry(id).or_insert(events.len());
         match events.get_mut(index).map(|event| &mut event.kind) {
-            Some(EventKind::Response(known)) if known.tokens.total() > response.tokens.total() => {}
-            Some(known) => *known = EventKind::Response(response),
+            Some(EventKind::Response(known)) if known.tokens.total() <= response.tokens.total() => {
+                **known = response
+            }
+            Some(_) => {}
             None => {
-                let kind = EventKind::Response(response);
-                events.push(Event { id: None, at: self.at, place: self.place, kind });
+                // Inverted, since it may be the id of its own record.
+                let kind = EventKind::Response(Box::new(response));
+                events.push(Event::new(Some(Id(!id.0)), self.at, self.place, kind));
             }
         }
     }

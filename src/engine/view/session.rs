@@ -179,8 +179,7 @@ fn corrected_by<'a>(corpus: &'a Corpus, turn: &Turn) -> Option<&'a Turn> {
 
 fn steps(workspace: &Workspace, session: &Session, turn: &Turn) -> Vec<Step> {
     let events = &session.events[turn.text.events.clone()];
-    let results: FxHashMap<Id, &Event> =
-        events.iter().filter_map(|e| Some((e.outcome()?.call, &**e))).collect();
+    let results: FxHashMap<Id, &Event> = events.iter().filter_map(|e| Some((e.outcome()?.call, e))).collect();
     let workers: Vec<_> =
         workspace.corpus().workers.iter().filter(|worker| worker.session == turn.session).collect();
     let mut steps = Vec::new();
@@ -246,7 +245,7 @@ fn call_step(workspace: &Workspace, event: &Event, call: &Call, result: Option<&
     let is_compressed = workspace.source_of(event).is_compressed;
     Step::Calls(vec![CallView {
         id: call.id,
-        tool: call.tool.clone(),
+        tool: call.tool.to_string(),
         summary,
         status,
         input,

@@ -103,7 +103,7 @@ impl Audit {
         for (session, path) in workspace.unsettled_worker_files() {
             unsettled.entry(session).or_default().push(path.to_owned());
         }
-        let day = |event: &Event| event.at.map(|at| Day::of(at, zone));
+        let day = |event: &Event| event.at().map(|at| Day::of(at, zone));
         let sessions = parallel::map(&corpus.sessions, |session| {
             let mut unsettled_files = unsettled.get(&*session.native_id).cloned().unwrap_or_default();
             unsettled_files.sort();
@@ -112,7 +112,7 @@ impl Audit {
             let mut checks = main_checks(session, &turns, &rules);
             for hit in checks.iter_mut().flat_map(|check| &mut check.hits) {
                 hit.turn = turns.last(|turn| turn.text.events.start <= hit.event);
-                (hit.at, hit.day) = (session.events[hit.event].at, day(&session.events[hit.event]));
+                (hit.at, hit.day) = (session.events[hit.event].at(), day(&session.events[hit.event]));
             }
             checks[Flag::SubagentThrash as usize] = match unsettled_files[..] {
                 [] => thrash(session, &turns, &rules, &day),
@@ -164,14 +164,14 @@ fn thrash(session: &Session, turns: &Loaded, rules: &Rules, day: &impl Fn(&Event
     let mut thrash = Check::default();
     let threads: Vec<_> = session.side_threads.iter().filter(|thread| is_worker(thread)).collect();
     for thread in &threads {
-        let began = thread.events.iter().find_map(|event| event.at);
+        let began = thread.events.iter().find_map(|event| event.at());
         let turn = turns.last(|turn| turn.at <= began);
         let steps = Steps::of(&thread.events, session, rules);
         for Check { hits, blind } in tools::checks(&steps, &[thread.events.len()], session, rules.settings) {
             thrash.blind = thrash.blind.or(blind);
             thrash.hits.extend(hits.into_iter().map(|hit| Hit {
                 turn,
-                at: thread.events[hit.event].at,
+                at: thread.events[hit.event].at(),
                 day: day(&thread.events[hit.event]),
                 ..hit
             }));

@@ -4,8 +4,8 @@ use super::phrases::{self, Phrases};
 use super::steps::{Deed, Steps};
 use super::tools::{NO_CALLS, OPAQUE};
 use super::{Check, Hit};
-use crate::corpus::{Session, SharedEvent};
-use crate::event::{EventKind, Millis, Response};
+use crate::corpus::Session;
+use crate::event::{Event, EventKind, Millis, Response};
 use crate::settings::Settings;
 use crate::stats::median;
 use crate::text::{count_words, counted, grouped};
@@ -14,16 +14,12 @@ const NO_USAGE: &str = "its token usage is not recorded";
 /// The shortest life of a cached prompt.
 const CACHE_MINUTES: Millis = 5;
 
-fn responses(events: &[SharedEvent]) -> impl Iterator<Item = (usize, &Response)> + Clone {
+fn responses(events: &[Event]) -> impl Iterator<Item = (usize, &Response)> + Clone {
     events.iter().enumerate().filter_map(|(index, event)| Some((index, event.response()?)))
 }
 
-fn lacks_usage(events: &[SharedEvent]) -> bool {
-    events.iter().any(is_work) && responses(events).all(|(_, r)| r.tokens.total() == 0)
-}
-
-fn is_work(event: &SharedEvent) -> bool {
-    event.prose().is_some() || event.call().is_some()
+fn lacks_usage(events: &[Event]) -> bool {
+    events.iter().any(Event::is_work) && responses(events).all(|(_, r)| r.tokens.total() == 0)
 }
 
 pub(super) fn cache_spikes(session: &Session, settings: &Settings) -> Check {
@@ -52,9 +48,9 @@ pub(super) fn cache_spikes(session: &Session, settings: &Settings) -> Check {
 }
 
 /// What emptied the cache between the two responses at the ends of `between`, if that shows.
-fn cause(between: &[SharedEvent]) -> String {
+fn cause(between: &[Event]) -> String {
     let (first, last) = (&between[0], &between[between.len() - 1]);
-    let minutes = last.at.zip(first.at).map_or(0, |(now, then)| (now - then) / 60_000);
+    let minutes = last.at().zip(first.at()).map_or(0, |(now, then)| (now - then) / 60_000);
     if between.iter().any(|event| event.kind == EventKind::Compaction) {
         ", after a compaction".to_owned()
     } else if minutes >= CACHE_MINUTES {
@@ -101,17 +97,17 @@ pub(super) fn lookups(steps: &Steps, session: &Session, settings: &Settings) -> 
 /// The index of each piece of prose and each call, after that of the response which it was part of.
 ///
 /// Some formats write a response's usage with its first record, and some in a record after its last.
-fn work_by_response(events: &[SharedEvent]) -> Vec<(usize, usize)> {
+fn work_by_response(events: &[Event]) -> Vec<(usize, usize)> {
     let shares_a_record = |at: usize| at > 0 && events[at - 1].place == events[at].place;
     let first = responses(events).next().map_or(0, |(index, _)| index);
     let usage_trails =
-        events[..first].iter().any(is_work) && !responses(events).any(|(at, _)| shares_a_record(at));
+        events[..first].iter().any(Event::is_work) && !responses(events).any(|(at, _)| shares_a_record(at));
     let (mut owned, mut waiting, mut latest) = (Vec::new(), Vec::new(), None);
     for (index, event) in events.iter().enumerate() {
         if !usage_trails && !shares_a_record(index) {
             owned.extend(waiting.drain(..).filter_map(|work| Some((latest?, work))));
         }
-        if is_work(event) {
+        if event.is_work() {
             waiting.push(index);
         } else if event.response().is_some() {
             latest = Some(index);
@@ -124,8 +120,8 @@ fn work_by_response(events: &[SharedEvent]) -> Vec<(usize, usize)> {
     owned
 }
 
-pub(super) fn retractions(events: &[SharedEvent], retractions: &Phrases) -> Check {
-    let hit = |(index, event): (usize, &SharedEvent)| {
+pub(super) fn retractions(events: &[Event], retractions: &Phrases) -> Check {
+    let hit = |(index, event): (usize, &Event)| {
         let prose = event.prose()?;
         let folded = phrases::folded(prose);
         let (_, place) = retractions.find(&folded).find(|(_, place)| !phrases::is_quoted(&folded, place))?;

@@ -4,13 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
 use super::shell::{Commands, file_name, resolve};
-use crate::corpus::{Session, SharedEvent, Turn};
-use crate::event::{Action, Call, EventKind, Form, Message, Outcome, Status};
+use crate::corpus::{Session, Turn};
+use crate::event::{Action, Call, Event, EventKind, Form, Outcome, Status};
 use crate::id::Id;
 use crate::settings::Settings;
 
 pub struct Steps<'a> {
-    pub events: &'a [SharedEvent],
+    pub events: &'a [Event],
     /// In the order of the events.
     pub steps: Vec<Step<'a>>,
     /// Whether any command's effect is unknown.
@@ -48,7 +48,7 @@ pub enum Deed {
 }
 
 impl<'a> Steps<'a> {
-    pub(super) fn of(events: &'a [SharedEvent], session: &Session, rules: &Rules) -> Self {
+    pub(super) fn of(events: &'a [Event], session: &Session, rules: &Rules) -> Self {
         let outcomes = outcomes(events);
         let mut edited: FxHashSet<String> = FxHashSet::default();
         let mut steps = Vec::new();
@@ -59,8 +59,8 @@ impl<'a> Steps<'a> {
                 EventKind::Call(call) => {
                     deeds_of(call, outcome, &session.cwd, &rules.commands, rules.settings)
                 }
-                EventKind::Human(Message { form: Form::Shell, text }) => {
-                    let mut deeds = rules.commands.deeds(text, &session.cwd);
+                EventKind::Human(message) if message.form == Form::Shell => {
+                    let mut deeds = rules.commands.deeds(&message.text, &session.cwd);
                     deeds.retain(|deed| !matches!(deed, Deed::Read { .. }));
                     deeds
                 }
@@ -138,7 +138,7 @@ fn deeds_of(
     if outcome.is_none_or(succeeded) { deeds } else { deeds.into_iter().map(failed).collect() }
 }
 
-pub fn outcomes(events: &[SharedEvent]) -> FxHashMap<Id, &Outcome> {
+pub fn outcomes(events: &[Event]) -> FxHashMap<Id, &Outcome> {
     events.iter().filter_map(|event| event.outcome()).map(|outcome| (outcome.call, outcome)).collect()
 }
 

@@ -8,8 +8,7 @@ use super::phrases::{self, Phrases};
 use super::{Check, Hit};
 use crate::analyse::words::is_chore;
 use crate::classify::prose::{self, Piece};
-use crate::corpus::SharedEvent;
-use crate::event::{EventKind, Form, Message, Millis};
+use crate::event::{Event, EventKind, Form, Message, Millis};
 use crate::settings::Settings;
 use crate::{mask, text};
 
@@ -78,7 +77,7 @@ impl<'a> Tone<'a> {
     }
 
     /// The checks for frustration and for interventions, on a main thread.
-    pub(super) fn checks(&self, events: &[SharedEvent]) -> [Check; 2] {
+    pub(super) fn checks(&self, events: &[Event]) -> [Check; 2] {
         let [mut frustration, mut interventions] = <[Check; 2]>::default();
         let mut last_sent: FxHashMap<&str, Option<Millis>> = FxHashMap::default();
         for (index, event) in events.iter().enumerate() {
@@ -90,9 +89,9 @@ impl<'a> Tone<'a> {
             };
             let (mut signals, quote) = self.signals(&message.text);
             if matches!(message.form, Form::Prompt | Form::Steer | Form::Feedback)
-                && let Some(earlier) = last_sent.insert(&message.text, event.at)
+                && let Some(earlier) = last_sent.insert(&message.text, event.at())
             {
-                match self.is_resend(&message.text, event.at.zip(earlier).map(|(now, then)| now - then)) {
+                match self.is_resend(&message.text, event.at().zip(earlier).map(|(now, then)| now - then)) {
                     Some(is_resend) => signals.extend(is_resend.then_some(Resend)),
                     None => frustration.blind = Some("a message was repeated, and no times are recorded"),
                 }

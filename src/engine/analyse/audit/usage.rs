@@ -43,7 +43,7 @@ pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec
                 let response = event.response()?;
                 let output_is_lower_bound = response.output_is_lower_bound;
                 let spent = Spent { tokens: response.tokens, responses: 1, output_is_lower_bound };
-                Some(((thread, response.model.as_str(), day(event)), spent))
+                Some(((thread, &*response.model, day(event)), spent))
             })
         });
     let row = |((thread, model, day), spent): ((_, &str, _), _)| Usage {

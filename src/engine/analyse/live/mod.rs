@@ -40,7 +40,7 @@ pub fn nudges(
     // The settings may say that the prompt is automated, and it then opens no turn.
     let Some((opened, earlier)) = corpus.turns.split_last() else { return Vec::new() };
     let events = &corpus.session_of(opened).events;
-    let is_reaction = opened.text.prompts.iter().any(|&at| events[at].id == Some(incoming_id()));
+    let is_reaction = opened.text.prompts.iter().any(|&at| events[at].id() == Some(incoming_id()));
     let Some(last) = earlier.last().filter(|_| is_reaction) else { return Vec::new() };
 
     let replies: Vec<_> = earlier.iter().rev().filter(|turn| turn.has_reply()).collect();
@@ -71,7 +71,7 @@ fn with_prompt(incoming: &Incoming, now: Millis) -> Option<Reading> {
     let whole_lines = if incoming.is_cut { memchr::memchr(b'\n', incoming.tail)? + 1 } else { 0 };
     let mut reading = read_bytes(incoming.name, &incoming.tail[whole_lines..]).pop()?;
     let events = &mut reading.threads.iter_mut().find(|thread| thread.role == Role::Main)?.events;
-    let answered = events.iter().rposition(|event| event.prose().is_some() || event.call().is_some())? + 1;
+    let answered = events.iter().rposition(Event::is_work)? + 1;
     let mut unanswered = events.split_off(answered);
     if unanswered.iter().filter_map(Event::noise).any(|noise| noise.text == *text) {
         return None;
@@ -80,10 +80,10 @@ fn with_prompt(incoming: &Incoming, now: Millis) -> Option<Reading> {
     events.extend(unanswered);
     if incoming.is_cut {
         // Stands for the prompt that the cut took away, so that what is left of its turn is still a turn.
-        let kind = EventKind::Human(Message { form: Form::Prompt, text: String::new() });
-        events.insert(0, Event { id: None, at: events[0].at, place: events[0].place, kind });
+        let kind = EventKind::Human(Box::new(Message { form: Form::Prompt, text: String::new() }));
+        events.insert(0, Event::new(None, events[0].at(), events[0].place, kind));
     }
-    events.push(Event { id: Some(incoming_id()), at: Some(now), ..prompt });
+    events.push(Event::new(Some(incoming_id()), Some(now), prompt.place, prompt.kind));
     Some(reading)
 }
 

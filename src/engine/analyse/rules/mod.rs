@@ -116,7 +116,7 @@ impl Rule {
             sessions,
             corrections: said.iter().filter(|(_, heart)| heart.corrects).count(),
             projects,
-            last: said.iter().filter_map(|(_, heart)| heart.entry.event.at).max(),
+            last: said.iter().filter_map(|(_, heart)| heart.entry.event.at()).max(),
         }
     }
 }

@@ -96,8 +96,8 @@ impl Words {
             words.add_session(session, corpus, &corrections, zone);
         }
         words.add_history(corpus, Millis::from(settings.idle_minutes) * 60_000);
-        words.hearts.sort_by_key(|heart| heart.entry.event.at);
-        words.heads.sort_by_key(|head| head.event.at);
+        words.hearts.sort_by_key(|heart| heart.entry.event.at());
+        words.heads.sort_by_key(|head| head.event.at());
 
         let readings = parallel::map(&words.hearts, |heart| read(heart.message()));
         let templates = template::find(&words.hearts, &corpus.sessions, settings.template_min_sessions);
@@ -113,13 +113,18 @@ impl Words {
         let (agent, project) = (session.agent, session.project.clone());
         self.origins.push(Origin { agent, session: session.native_id.clone(), project });
         let turns = corpus.turns_of(session);
-        let in_user_role = |event: &SharedEvent| event.message().is_some() || event.noise().is_some();
-        for (position, event) in session.all_events().enumerate().filter(|(_, event)| in_user_role(event)) {
+        let events = session.threads().flat_map(|thread| (0..thread.len()).map(move |index| (thread, index)));
+        for (position, (thread, index)) in events.enumerate() {
+            let event = &thread[index];
+            if event.message().is_none() && event.noise().is_none() {
+                continue;
+            }
+            let shared = SharedEvent::new(thread, index);
             let nth = turns.partition_point(|turn| turn.text.events.end <= position);
             let turn = turns.get(nth).filter(|turn| turn.text.events.contains(&position));
             let index = session.turns.start + nth;
-            let day = event.at.map(|at| Day::of(at, zone)).or(turn.and_then(|turn| turn.day));
-            let entry = Entry { event: event.clone(), origin, day, turn: turn.map(|_| index) };
+            let day = event.at().map(|at| Day::of(at, zone)).or(turn.and_then(|turn| turn.day));
+            let entry = Entry { event: shared, origin, day, turn: turn.map(|_| index) };
             let Some(message) = event.message() else {
                 self.heads.push(entry);
                 continue;
@@ -136,13 +141,13 @@ impl Words {
     fn add_history(&mut self, corpus: &Corpus, idle: Millis) {
         let mut sittings = FxHashMap::<&str, (usize, Millis)>::default();
         for prompt in &corpus.history {
-            let at = prompt.event.at.unwrap_or_default();
+            let at = prompt.event.at().unwrap_or_default();
             let sitting = sittings
                 .get(prompt.project.as_str())
                 .filter(|(_, latest)| at.saturating_sub(*latest) <= idle);
             let origin = sitting.map_or(self.origins.len(), |&(origin, _)| origin);
             if origin == self.origins.len() {
-                let session = format!("history-{}", prompt.event.id.unwrap_or_default());
+                let session = format!("history-{}", prompt.event.id().unwrap_or_default());
                 self.origins.push(Origin { agent: prompt.agent, session, project: prompt.project.clone() });
             }
             sittings.insert(&prompt.project, (origin, at));
@@ -234,7 +239,7 @@ impl Heart {
         let turn = &corpus.turns[self.entry.turn.filter(|_| self.opens_turn)?];
         // Prompts in a row open one turn, which must count once.
         let last = &corpus.session_of(turn).events[*turn.text.prompts.last()?];
-        turn.pushback().filter(|_| SharedEvent::ptr_eq(last, &self.entry.event))
+        turn.pushback().filter(|_| std::ptr::eq(last, &*self.entry.event))
     }
 }
 

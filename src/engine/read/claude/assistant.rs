@@ -1,6 +1,6 @@
 //! The agent's records: prose, tool calls and token usage.
 
-use crate::event::{EventKind, Response, Tokens};
+use crate::event::{EventKind, Name, Response, Tokens};
 use crate::id::Id;
 use crate::read::format::count;
 use crate::read::json::Json;
@@ -46,12 +46,15 @@ fn responses(record: Json, message: Json, out: &mut Writer) {
         let tokens = tokens(iteration);
         if iteration.get("type").is("message") {
             context = tokens.prompt();
-        } else if let Some(model) = iteration.get("model").string() {
-            out.response(Response { id: id.nth(n), model, tokens, context: 0, output_is_lower_bound: false });
+        } else if let Some(model) = iteration.get("model").str() {
+            out.response(
+                id.nth(n),
+                Response { model: Name::from(&*model), tokens, context: 0, output_is_lower_bound: false },
+            );
         }
     }
-    let model = message.get("model").text().into_owned();
-    out.response(Response { id, model, tokens: own, context, output_is_lower_bound });
+    let model = Name::from(&*message.get("model").text());
+    out.response(id, Response { model, tokens: own, context, output_is_lower_bound });
 }
 
 pub fn tokens(usage: Json) -> Tokens {

@@ -43,7 +43,7 @@ pub fn read(block: Json, detail: Json, in_worker: bool, out: &mut Writer) {
     // The visible result ends in a trailer with the worker's id, which would pass for a commit.
     let text = joined_text(detail.get("content").or(content));
     if matches!(&*status, "async_launched" | "teammate_spawned") || text.starts_with("Async agent launched") {
-        return out.push(outcome(Status::Launched(worker.unwrap_or_default())));
+        return out.push(outcome(Status::Launched(worker.unwrap_or_default().into())));
     }
     out.push(outcome(Status::Done));
     let context = detail.get("totalTokens").u64();

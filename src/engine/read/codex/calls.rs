@@ -82,7 +82,11 @@ impl Rollout {
         };
         let action = if is_script { script(&spelled) } else { tools::action(&tool, input) };
         self.calls.awaited.extend(awaited.map(|awaited| (id, awaited)));
-        self.work(&native_id).push(EventKind::Call(Box::new(Call { id, tool, action })));
+        self.work(&native_id).push(EventKind::Call(Box::new(Call {
+            id,
+            tool: tool.as_str().into(),
+            action,
+        })));
     }
 
     pub(super) fn output(&mut self, item: Json) {
@@ -123,7 +127,7 @@ impl Rollout {
         let result = tape.skim(text.as_bytes()).map_or(Json::ABSENT, |(result, _)| result);
         let worker = first_of(result, &["agent_id", "task_name"]).string().filter(|_| is_launch);
         let out = &mut self.work(native_id);
-        out.outcome(Id::of(native_id), worker.map_or(Status::Done, Status::Launched), output);
+        out.outcome(Id::of(native_id), worker.map_or(Status::Done, |id| Status::Launched(id.into())), output);
         for (worker, status) in result.get("status").members() {
             workers::report(&worker.text(), status, out);
         }

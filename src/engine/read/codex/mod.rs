@@ -220,9 +220,9 @@ impl Rollout {
     /// A copy's lines have the time of the copying. Only a turn's start and end are the original's.
     fn date_copied_reply(&mut self, completed_at: Json) {
         let Some(started) = self.position.copied_from else { return };
-        let mut turn = self.track.events.iter_mut().rev().take_while(|event| event.at == Some(started));
+        let mut turn = self.track.events.iter_mut().rev().take_while(|event| event.at() == Some(started));
         if let Some(reply) = turn.find(|event| event.prose().is_some()) {
-            reply.at = epoch_time(completed_at, 1000).map(|at| at.max(started));
+            reply.set_time(epoch_time(completed_at, 1000).map(|at| at.max(started)));
         }
     }
 

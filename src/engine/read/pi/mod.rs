@@ -199,7 +199,7 @@ impl State {
         let status = if message.get("isError").is_true() {
             Status::Failed(error_excerpt(&joined_text(content)))
         } else {
-            self.launches.note_result(call, content).map_or(Status::Done, Status::Launched)
+            self.launches.note_result(call, content).map_or(Status::Done, |id| Status::Launched(id.into()))
         };
         out.outcome(call, status, content);
     }
