@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use debrief::read::json::{Json, Tape};
@@ -20,8 +21,8 @@ fn rebuilt(json: Json) -> Value {
     if json.is_object() {
         // Of repeated keys, `get` gives the first and `serde_json` the last.
         let mut firsts = BTreeMap::new();
-        let member = |(key, value): (Json, Json)| {
-            let key = key.text().into_owned();
+        let member = |(key, value): (Cow<str>, Json)| {
+            let key = key.into_owned();
             let first = firsts.entry(key.clone()).or_insert(value.raw().to_vec());
             // No reader asks for a key that is not Unicode.
             assert!(json.get(&key).raw() == first || key.contains(char::REPLACEMENT_CHARACTER));

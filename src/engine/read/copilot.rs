@@ -143,7 +143,7 @@ fn user(data: Json, is_worker: bool, out: &mut Writer) {
 /// The totals run on when a session is resumed, so the fullest stands.
 fn totals(data: Json, session: Id, counted: &BTreeMap<String, u64>, out: &mut Writer) {
     for (model, metrics) in data.get("modelMetrics").members() {
-        let (model, usage) = (model.text().into_owned(), metrics.get("usage"));
+        let (model, usage) = (model.into_owned(), metrics.get("usage"));
         let (cache_read, cache_creation) =
             (count(usage, "cacheReadTokens"), count(usage, "cacheWriteTokens"));
         let input = count(usage, "inputTokens").saturating_sub(cache_read).saturating_sub(cache_creation);

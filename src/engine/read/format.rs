@@ -1,5 +1,9 @@
 //! What a reader of one JSON Lines format implements, and the helpers that such readers share.
 
+use std::borrow::Cow;
+
+use jiff::fmt::temporal::DateTimeParser;
+
 use super::Reading;
 use super::json::Json;
 use crate::event::{Form, Millis, Place};
@@ -20,7 +24,7 @@ const TRAILER: usize = 120;
 
 /// An RFC 3339 time.
 pub fn timestamp(value: Json) -> Option<Millis> {
-    value.str()?.parse::<jiff::Timestamp>().ok().map(jiff::Timestamp::as_millisecond)
+    DateTimeParser::new().parse_timestamp(value.str_bytes()?).ok().map(jiff::Timestamp::as_millisecond)
 }
 
 /// A time in whole units since the Unix epoch, each `unit` milliseconds long.
@@ -30,7 +34,12 @@ pub fn epoch_time(value: Json, unit: Millis) -> Option<Millis> {
 
 /// The hash of a string that names a record, a call or a response.
 pub fn native_id(value: Json) -> Option<Id> {
-    value.str().map(|id| Id::of(&*id))
+    value.str_bytes().map(Id::of)
+}
+
+/// As [`native_id`], for a tool call. Calls with no id pair up as if it were empty.
+pub fn call_id(value: Json) -> Id {
+    Id::of(value.str_bytes().unwrap_or_default())
 }
 
 /// The place of `part`, which lies inside `record`, which is at `place`.
@@ -121,9 +130,9 @@ pub fn describe_input(input: Json) -> String {
     if let Some(text) = input.string() {
         return text;
     }
-    let describe = |(name, value): (Json, Json)| {
+    let describe = |(name, value): (Cow<str>, Json)| {
         let value = value.str().unwrap_or_else(|| String::from_utf8_lossy(value.raw()));
-        format!("{}:{}{value}", name.text(), if value.contains('\n') { '\n' } else { ' ' })
+        format!("{name}:{}{value}", if value.contains('\n') { '\n' } else { ' ' })
     };
     input.members().map(describe).collect::<Vec<_>>().join("\n")
 }

@@ -10,8 +10,8 @@
 use rustc_hash::FxHashMap;
 
 use super::format::{
-    Format, count, describe_input, error_excerpt, first_of, joined_text, native_id, opens_with_tag, place_of,
-    text_blocks, timestamp, trailing_number,
+    Format, call_id, count, describe_input, error_excerpt, first_of, joined_text, native_id, opens_with_tag,
+    place_of, text_blocks, timestamp, trailing_number,
 };
 use super::json::Json;
 use super::track::{Track, Writer};
@@ -179,7 +179,7 @@ fn answer(message: Json, id: Id, out: &mut Writer) {
         );
     }
     for call in message.get("toolCalls").items() {
-        let (id, result) = (Id::of(&*call.get("id").text()), call.get("result"));
+        let (id, result) = (call_id(call.get("id")), call.get("result"));
         out.place = place_of(call, message, place);
         out.call(id, &call.get("name").text(), call.get("args"));
         let response = result.items().next().unwrap_or(result).get("functionResponse");

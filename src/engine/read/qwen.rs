@@ -7,13 +7,12 @@
 use std::collections::BTreeMap;
 
 use super::format::{
-    Format, count, native_id, opens_with_tag, place_of, slash_command, text_blocks, timestamp,
+    Format, call_id, count, native_id, opens_with_tag, place_of, slash_command, text_blocks, timestamp,
 };
 use super::json::Json;
 use super::track::{Track, Writer};
 use super::{Agent, Reading, gemini};
 use crate::event::{EventKind, Form, NoiseReason, Place, Role, Status, Thread, Title, TitleRank, Titled};
-use crate::id::Id;
 
 const HOOK_CONTEXT: &str = "qwen:user-prompt-submit-context";
 
@@ -112,7 +111,7 @@ fn answer(record: Json, out: &mut Writer) {
     }
     for call in parts.items().map(|part| part.get("functionCall")).filter(|call| call.exists()) {
         out.place = place_of(call, record, place);
-        out.call(Id::of(&*call.get("id").text()), &call.get("name").text(), call.get("args"));
+        out.call(call_id(call.get("id")), &call.get("name").text(), call.get("args"));
     }
 }
 
@@ -123,6 +122,6 @@ fn results(record: Json, was_refused: bool, out: &mut Writer) {
         let is_refusal = was_refused && ending == "cancelled";
         let status = if is_refusal { Status::Rejected } else { gemini::status(&ending, response) };
         out.place = place_of(response, record, place);
-        gemini::outcome(Id::of(&*response.get("id").text()), status, None, response, out);
+        gemini::outcome(call_id(response.get("id")), status, None, response, out);
     }
 }

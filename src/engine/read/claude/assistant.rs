@@ -2,7 +2,7 @@
 
 use crate::event::{EventKind, Name, Response, Tokens};
 use crate::id::Id;
-use crate::read::format::count;
+use crate::read::format::{call_id, count, native_id};
 use crate::read::json::Json;
 use crate::read::track::Writer;
 
@@ -18,7 +18,7 @@ pub fn read(record: Json, out: &mut Writer) {
     }
     for block in std::iter::once(content).chain(content.items()) {
         if block.get("type").is("tool_use") {
-            out.call(Id::of(&*block.get("id").text()), &block.get("name").text(), block.get("input"));
+            out.call(call_id(block.get("id")), &block.get("name").text(), block.get("input"));
         } else if let Some(text) = block.get("text").or(block).str() {
             match text.trim() {
                 "" | FILLER | "(no content)" => {}
@@ -34,8 +34,10 @@ pub fn read(record: Json, out: &mut Writer) {
 
 fn responses(record: Json, message: Json, out: &mut Writer) {
     let usage = message.get("usage");
-    let native_id = message.get("id").or(record.get("requestId")).str();
-    let Some(id) = native_id.map(|id| Id::of(&*id)).or(out.id).or(out.at.map(|at| Id(at as u64))) else {
+    let Some(id) = native_id(message.get("id").or(record.get("requestId")))
+        .or(out.id)
+        .or(out.at.map(|at| Id(at as u64)))
+    else {
         return;
     };
     let output_is_lower_bound = !message.get("stop_reason").exists();

@@ -1,8 +1,7 @@
 //! Tool results, and the person's words that hide in them: rejections, approvals and answers.
 
 use crate::event::{EventKind, Form, Outcome, Report, Status};
-use crate::id::Id;
-use crate::read::format::{error_excerpt, joined_text};
+use crate::read::format::{call_id, error_excerpt, joined_text};
 use crate::read::json::Json;
 use crate::read::track::Writer;
 
@@ -15,7 +14,7 @@ const AFTER_FEEDBACK: &str = "\n\nNote: The user's next message";
 
 /// `detail` is the record's `toolUseResult`. In a worker's thread, the parent's has the person's words.
 pub fn read(block: Json, detail: Json, in_worker: bool, out: &mut Writer) {
-    let call = Id::of(&*block.get("tool_use_id").text());
+    let call = call_id(block.get("tool_use_id"));
     let content = block.get("content");
     let outcome = |status| EventKind::Outcome(Outcome { call, status, bytes: content.raw().len() as u32 });
     if block.get("is_error").is_true() {
@@ -73,7 +72,7 @@ fn feedback(rejection: &str) -> Option<&str> {
 /// An answer that is not made of the offered labels was typed.
 fn typed_answers(detail: Json, out: &mut Writer) {
     for (question, answer) in detail.get("answers").members() {
-        let (question, answer) = (question.text(), answer.text());
+        let answer = answer.text();
         let asked = detail.get("questions").items().filter(|asked| asked.get("question").is(&question));
         let mut labels = asked.flat_map(|asked| asked.get("options").items()).map(|o| o.get("label").text());
         let typed = !answer.trim().is_empty() && !labels.any(|label| answer.contains(&*label));

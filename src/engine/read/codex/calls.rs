@@ -6,7 +6,7 @@ use super::{Rollout, workers};
 use crate::event::{Action, Call, EventKind, Form, Status};
 use crate::id::Id;
 use crate::read::format::{
-    describe_input, error_excerpt, first_of, joined_text, text_blocks, trailing_number,
+    call_id, describe_input, error_excerpt, first_of, joined_text, text_blocks, trailing_number,
 };
 use crate::read::json::{Json, Tape};
 use crate::read::tools;
@@ -56,7 +56,7 @@ impl Calls {
             }
             _ => return,
         };
-        self.shown = Some((Id::of(&*item.get("id").text()), status));
+        self.shown = Some((call_id(item.get("id")), status));
     }
 }
 
@@ -129,7 +129,7 @@ impl Rollout {
         let out = &mut self.work(native_id);
         out.outcome(Id::of(native_id), worker.map_or(Status::Done, |id| Status::Launched(id.into())), output);
         for (worker, status) in result.get("status").members() {
-            workers::report(&worker.text(), status, out);
+            workers::report(&worker, status, out);
         }
         // The other answers are the labels that the agent offered.
         for answer in result.get("answers").members().flat_map(|(_, given)| given.get("answers").items()) {
@@ -203,7 +203,7 @@ fn number_after(header: &str, opening: &str) -> Option<i64> {
 
 pub fn tool_text(record: Json, call: Id) -> Option<String> {
     let item = record.get("payload").or(record);
-    if Id::of(&*first_of(item, &["call_id", "id"]).text()) != call {
+    if call_id(first_of(item, &["call_id", "id"])) != call {
         return None;
     }
     let (output, mut tape) = (item.get("output"), Tape::default());

@@ -38,7 +38,7 @@ fn is_bare_header(record: Json) -> bool {
     !record.get("type").exists()
         && record.get("id").is_str()
         && record.get("timestamp").is_str()
-        && record.members().any(|(key, _)| key.is("instructions"))
+        && record.members().any(|(key, _)| key == "instructions")
 }
 
 pub struct Codex {

@@ -54,8 +54,8 @@ pub fn notification(text: &str, out: &mut Writer) {
 
 /// A status is a word, or an object that holds a text under that word.
 pub fn report(worker: &str, status: Json, out: &mut Writer) {
-    let (word, text) = status.members().next().unwrap_or((status, Json::ABSENT));
-    if let word @ ("completed" | "errored" | "interrupted") = &*word.text() {
+    let (word, text) = status.members().next().unwrap_or((status.text(), Json::ABSENT));
+    if let word @ ("completed" | "errored" | "interrupted") = &*word {
         out.report(Some(worker.to_owned()), None, word, &text.text());
     }
 }

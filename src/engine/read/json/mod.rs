@@ -4,14 +4,16 @@
 //! Lookups never fail: a missing key, or a value of another shape, reads as absent.
 
 mod scan;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod unescape;
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 pub use scan::{JsonError, NESTING_LIMIT, Tape};
-use scan::{Span, Token};
+use scan::{Tag, Token};
 
 /// A JSON value in a skimmed record, or the absence of one.
 #[derive(Clone, Copy)]
@@ -27,21 +29,31 @@ impl<'a> Json<'a> {
     /// The value under `key`. Of repeated keys, the first wins.
     #[inline]
     pub fn get(self, key: &str) -> Self {
-        let mut rest = self.inside(b'{');
-        while let [name, value, ..] = rest {
-            let end = 1 + value.size as usize;
-            if self.key_is(name, key) {
-                return Self { tokens: &rest[1..end], ..self };
+        let tag = Tag::of(key.as_bytes());
+        match self.tokens {
+            [object, ..] if object.first_byte == b'{' && object.members & tag.bit() != 0 => {
+                self.find(key, tag)
             }
-            rest = &rest[end..];
+            _ => Json::ABSENT,
+        }
+    }
+
+    #[inline(never)]
+    fn find(self, key: &str, tag: Tag) -> Self {
+        let mut index = 1;
+        while let Some(member) = self.tokens.get(index) {
+            let next = index + member.size as usize;
+            if member.tag == tag && spells(member.key.of(self.bytes), key) {
+                return Self { tokens: &self.tokens[index..next], ..self };
+            }
+            index = next;
         }
         Json::ABSENT
     }
 
     /// The keys and values of an object.
-    pub fn members(self) -> impl Iterator<Item = (Self, Self)> {
-        let mut children = self.children(b'{');
-        std::iter::from_fn(move || children.next().zip(children.next()))
+    pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+        self.children(b'{').map(move |value| (unescape::decode(value.tokens[0].key.of(self.bytes)), value))
     }
 
     /// The elements of an array.
@@ -81,9 +93,12 @@ impl<'a> Json<'a> {
 
     /// Whether this is the string `text`.
     pub fn is(self, text: &str) -> bool {
-        self.quoted().is_some_and(|raw| {
-            raw == text.as_bytes() || raw.len() > text.len() && raw.contains(&b'\\') && self.text() == text
-        })
+        self.quoted().is_some_and(|raw| spells(raw, text))
+    }
+
+    /// The bytes of [`Json::str`], which cost less.
+    pub fn str_bytes(self) -> Option<Cow<'a, [u8]>> {
+        self.quoted().map(unescape::bytes)
     }
 
     /// The decoded string, with U+FFFD for whatever is not Unicode.
@@ -106,7 +121,10 @@ impl<'a> Json<'a> {
     }
 
     pub fn u64(self) -> Option<u64> {
-        self.number().or_else(|| self.f64().filter(|n| *n >= 0.0).map(|n| n as u64))
+        let digit =
+            |sum: u64, byte: &u8| sum.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into());
+        let whole = self.first_byte().and_then(|_| self.raw().iter().try_fold(0, digit));
+        whole.or_else(|| self.f64().filter(|n| *n >= 0.0).map(|n| n as u64))
     }
 
     pub fn i64(self) -> Option<i64> {
@@ -137,15 +155,6 @@ impl<'a> Json<'a> {
     }
 
     #[inline]
-    fn key_is(self, name: &Token, key: &str) -> bool {
-        let Span { start, end } = name.span;
-        if name.escaped_key {
-            return unescape::decode(name.span.unquoted().of(self.bytes)) == key;
-        }
-        (end - start) as usize == key.len() + 2 && name.span.unquoted().of(self.bytes) == key.as_bytes()
-    }
-
-    #[inline]
     fn inside(self, bracket: u8) -> &'a [Token] {
         if self.first_byte() == Some(bracket) { &self.tokens[1..] } else { &[] }
     }
@@ -157,5 +166,15 @@ impl<'a> Json<'a> {
             rest = later;
             Some(Self { tokens, ..self })
         })
+    }
+}
+
+/// Whether the bytes between a string's quotes stand for `text`.
+#[inline]
+fn spells(raw: &[u8], text: &str) -> bool {
+    match raw.len().cmp(&text.len()) {
+        Ordering::Less => false,
+        Ordering::Equal => raw == text.as_bytes(),
+        Ordering::Greater => raw.contains(&b'\\') && unescape::decode(raw) == text,
     }
 }

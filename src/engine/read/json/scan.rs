@@ -1,12 +1,11 @@
 //! The one pass over a record: checks its structure and notes where each value lies.
 
-use wide::u8x16;
-
-use super::Json;
+use super::strings::Lookahead;
+use super::{Json, unescape};
 
 /// How deep arrays and objects may nest.
 pub const NESTING_LIMIT: usize = 256;
-/// How many keys and values a record may hold, which bounds the memory of the tape.
+/// How many values a record may hold, which bounds the memory of the tape.
 const VALUE_LIMIT: usize = 4_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,14 +38,36 @@ impl Span {
     }
 }
 
-/// A key or a value.
+/// A value, with its key if it is an object's member.
 #[derive(Clone, Copy)]
 pub(super) struct Token {
     pub span: Span,
+    /// Without its quotes.
+    pub key: Span,
     /// How many tokens to step over to pass this value: itself and all inside it.
     pub size: u32,
+    pub tag: Tag,
     pub first_byte: u8,
-    pub escaped_key: bool,
+    /// The [`Tag::bit`] of each of an object's keys. Most lookups are for a key that is not there.
+    pub members: u64,
+}
+
+/// A key's length, and a hash of it that costs next to nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Tag(u16);
+
+impl Tag {
+    #[inline(always)]
+    pub fn of(key: &[u8]) -> Self {
+        let (Some(&first), Some(&last)) = (key.first(), key.last()) else { return Self(0) };
+        let ends = u32::from(first) | u32::from(last) << 8 | (key.len() as u32) << 16;
+        Self(u16::from_le_bytes([key.len() as u8, (ends.wrapping_mul(0x9e37_79b1) >> 24) as u8]))
+    }
+
+    #[inline(always)]
+    pub fn bit(self) -> u64 {
+        1 << (self.0 >> 10)
+    }
 }
 
 /// Scratch space for skimming. Reuse one, and records cost no allocation.
@@ -54,7 +75,7 @@ pub(super) struct Token {
 pub struct Tape {
     tokens: Vec<Token>,
     /// The tokens of the arrays and objects that are still open.
-    open: Vec<usize>,
+    open: Vec<u32>,
 }
 
 impl Tape {
@@ -69,75 +90,84 @@ impl Tape {
     fn scan(&mut self, bytes: &[u8]) -> Result<usize, JsonError> {
         self.tokens.clear();
         self.open.clear();
-        let mut at = 0;
-        // The bracket that closes the innermost open container.
-        let mut closer = 0;
+        let (mut at, mut strings) = (0, Lookahead::default());
+        // Of the innermost open container: the bracket that closes it, and its members so far.
+        let (mut closer, mut members) = (0, 0);
         loop {
             if self.tokens.len() > VALUE_LIMIT {
                 return Err(JsonError::TooManyValues);
             }
-            if closer == b'}' {
-                at = self.key(bytes, at)?;
-            }
-            let first = peek(bytes, &mut at)?;
-            let start = at;
-            at = match first {
-                b'"' => string_end(bytes, at + 1)?,
-                b'{' | b'[' => at + 1,
+            let (key, tag) = if closer == b'}' {
+                key(bytes, &mut at, &mut strings)?
+            } else {
+                (Span { start: 0, end: 0 }, Tag(0))
+            };
+            members |= tag.bit();
+            let first_byte = peek(bytes, &mut at)?;
+            let start = at as u32;
+            let opens = matches!(first_byte, b'{' | b'[');
+            at = match first_byte {
+                b'"' => strings.end(bytes, at + 1)?.0,
+                _ if opens => at + 1,
                 _ => scalar_end(bytes, at)?,
             };
-            self.push(start, at, first, false);
-            if matches!(first, b'{' | b'[') {
+            // Until a container closes, its token keeps the members of the one around it.
+            let span = Span { start, end: at as u32 };
+            self.tokens.push(Token { span, key, size: 1, tag, first_byte, members });
+            if opens {
                 if self.open.len() == NESTING_LIMIT {
                     return Err(JsonError::TooDeep);
                 }
-                self.open.push(self.tokens.len() - 1);
-                closer = closer_of(first);
+                self.open.push(self.tokens.len() as u32 - 1);
+                (closer, members) = (closer_of(first_byte), 0);
                 if peek(bytes, &mut at)? != closer {
                     continue;
                 }
             }
             // A value is complete: close containers until a comma announces the next.
             loop {
-                let Some(&container) = self.open.last() else { return Ok(at) };
+                if closer == 0 {
+                    return Ok(at);
+                }
                 let byte = peek(bytes, &mut at)?;
                 at += 1;
                 if byte == b',' {
                     break;
                 }
-                if byte != closer {
+                let Some(index) = self.open.pop().filter(|_| byte == closer) else {
                     return Err(JsonError::Invalid(at - 1));
-                }
-                self.tokens[container].size = (self.tokens.len() - container) as u32;
-                self.tokens[container].span.end = at as u32;
-                self.open.pop();
-                closer = self.open.last().map_or(0, |&outer| closer_of(self.tokens[outer].first_byte));
+                };
+                let size = self.tokens.len() as u32 - index;
+                let container = &mut self.tokens[index as usize];
+                (container.size, container.span.end) = (size, at as u32);
+                std::mem::swap(&mut container.members, &mut members);
+                closer =
+                    self.open.last().map_or(0, |&outer| closer_of(self.tokens[outer as usize].first_byte));
             }
         }
     }
+}
 
-    /// Passes a key and its colon.
-    #[inline(always)]
-    fn key(&mut self, bytes: &[u8], mut at: usize) -> Result<usize, JsonError> {
-        if peek(bytes, &mut at)? != b'"' {
-            return Err(JsonError::Invalid(at));
-        }
-        let (mut end, escaped) = match plain_key_end(bytes, at + 1) {
-            Some(end) => (end, false),
-            None => string_end(bytes, at + 1).map(|end| (end, bytes[at..end].contains(&b'\\')))?,
-        };
-        self.push(at, end, b'"', escaped);
-        if peek(bytes, &mut end)? != b':' {
-            return Err(JsonError::Invalid(end));
-        }
-        Ok(end + 1)
+/// Passes a key and its colon.
+#[inline(always)]
+fn key(bytes: &[u8], at: &mut usize, strings: &mut Lookahead) -> Result<(Span, Tag), JsonError> {
+    if peek(bytes, at)? != b'"' {
+        return Err(JsonError::Invalid(*at));
     }
+    let (end, may_be_escaped) = strings.end(bytes, *at + 1)?;
+    let span = Span { start: *at as u32, end: end as u32 }.unquoted();
+    let tag = if may_be_escaped { tag_of_spelling(span.of(bytes)) } else { Tag::of(span.of(bytes)) };
+    *at = end;
+    if peek(bytes, at)? != b':' {
+        return Err(JsonError::Invalid(*at));
+    }
+    *at += 1;
+    Ok((span, tag))
+}
 
-    #[inline(always)]
-    fn push(&mut self, start: usize, end: usize, first_byte: u8, escaped_key: bool) {
-        let span = Span { start: start as u32, end: end as u32 };
-        self.tokens.push(Token { span, size: 1, first_byte, escaped_key });
-    }
+#[inline(never)]
+fn tag_of_spelling(key: &[u8]) -> Tag {
+    Tag::of(&unescape::bytes(key))
 }
 
 fn closer_of(bracket: u8) -> u8 {
@@ -177,50 +207,4 @@ fn scalar_end(bytes: &[u8], at: usize) -> Result<usize, JsonError> {
     } else {
         Err(JsonError::Invalid(at))
     }
-}
-
-/// One bit for each of the first 32 bytes of `block` that equals `byte`.
-#[inline(always)]
-fn matches(block: &[u8], byte: u8) -> u32 {
-    let half = |bytes: &[u8]| {
-        let bytes: [u8; 16] = bytes[..16].try_into().expect("the slice has 16 bytes");
-        u8x16::from_array(bytes).simd_eq(u8x16::splat(byte)).to_bitmask()
-    };
-    half(block) | half(&block[16..]) << 16
-}
-
-/// The end of a key that is short and has no escape, as nearly all are.
-#[inline(always)]
-fn plain_key_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let block = bytes.get(at..at + 32)?;
-    let quote = matches(block, b'"').trailing_zeros();
-    (quote < matches(block, b'\\').trailing_zeros()).then_some(at + quote as usize + 1)
-}
-
-/// The position after the closing quote of the string whose text starts at `at`.
-#[inline(always)]
-fn string_end(bytes: &[u8], mut at: usize) -> Result<usize, JsonError> {
-    while let Some(block) = bytes.get(at..at + 32) {
-        let mut quotes = matches(block, b'"');
-        if quotes != 0 {
-            // Tool output is full of `\"`. Dismiss those in bulk, and count backslashes only for the rest.
-            let backslashes = matches(block, b'\\');
-            quotes &= !(backslashes << 1 & !(backslashes << 2) & !0b11);
-            while quotes != 0 {
-                let quote = at + quotes.trailing_zeros() as usize;
-                if !is_escaped(bytes, quote) {
-                    return Ok(quote + 1);
-                }
-                quotes &= quotes - 1;
-            }
-        }
-        at += 32;
-    }
-    let closing = (at..bytes.len()).find(|&i| bytes[i] == b'"' && !is_escaped(bytes, i));
-    closing.map(|quote| quote + 1).ok_or(JsonError::CutOff)
-}
-
-#[inline(always)]
-fn is_escaped(bytes: &[u8], at: usize) -> bool {
-    bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
 }

@@ -9,7 +9,7 @@ use crate::testing::seeded;
 /// Rebuilds the whole value through the skimmer's own accessors.
 fn rebuilt(json: Json) -> Value {
     if json.is_object() {
-        json.members().map(|(key, _)| (key.text().into_owned(), rebuilt(json.get(&key.text())))).collect()
+        json.members().map(|(key, _)| (key.to_string(), rebuilt(json.get(&key)))).collect()
     } else if json.is_array() {
         json.items().map(rebuilt).collect()
     } else if json.is_true() || json.is_false() {

@@ -24,6 +24,14 @@ pub fn decode(raw: &[u8]) -> Cow<'_, str> {
     Cow::Owned(decoded)
 }
 
+/// The bytes of [`decode`]'s answer, which for plain ASCII need no check.
+pub fn bytes(raw: &[u8]) -> Cow<'_, [u8]> {
+    if raw.iter().fold(true, |is_plain, &byte| is_plain & byte.is_ascii() & (byte != b'\\')) {
+        return raw.into();
+    }
+    decode(raw).into_owned().into_bytes().into()
+}
+
 pub fn decode_opening(raw: &[u8], chars: usize) -> String {
     decode(&raw[..raw.len().min(chars * LONGEST_ESCAPE)]).chars().take(chars).collect()
 }

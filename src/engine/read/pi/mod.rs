@@ -12,7 +12,7 @@ mod tests;
 mod workers;
 
 use super::format::{
-    Format, count, describe_input, error_excerpt, first_of, joined_text, leading_element, native_id,
+    Format, call_id, count, describe_input, error_excerpt, first_of, joined_text, leading_element, native_id,
     timestamp,
 };
 use super::json::Json;
@@ -163,7 +163,7 @@ impl State {
         }
         for block in std::iter::once(content).chain(content.items()) {
             if block.get("type").is("toolCall") {
-                let (call, tool) = (Id::of(&*block.get("id").text()), block.get("name").text());
+                let (call, tool) = (call_id(block.get("id")), block.get("name").text());
                 self.launches.note_call(call, &tool, block.get("arguments"));
                 out.call(call, &tool, block.get("arguments"));
             } else if let Some(text) = block.get("text").or(block).string() {
@@ -195,7 +195,7 @@ impl State {
     }
 
     fn result(&mut self, message: Json, out: &mut Writer) {
-        let (call, content) = (Id::of(&*message.get("toolCallId").text()), message.get("content"));
+        let (call, content) = (call_id(message.get("toolCallId")), message.get("content"));
         let status = if message.get("isError").is_true() {
             Status::Failed(error_excerpt(&joined_text(content)))
         } else {
