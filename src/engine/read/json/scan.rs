@@ -1,6 +1,6 @@
 //! The one pass over a record: checks its structure and notes where each value lies.
 
-use super::strings::Lookahead;
+use super::strings::{self, Lookahead};
 use super::{Json, unescape};
 
 /// How deep arrays and objects may nest.
@@ -90,7 +90,7 @@ impl Tape {
     fn scan(&mut self, bytes: &[u8]) -> Result<usize, JsonError> {
         self.tokens.clear();
         self.open.clear();
-        let (mut at, mut strings) = (0, Lookahead::default());
+        let (mut at, mut ahead) = (0, Lookahead::default());
         // Of the innermost open container: the bracket that closes it, and its members so far.
         let (mut closer, mut members) = (0, 0);
         loop {
@@ -98,7 +98,7 @@ impl Tape {
                 return Err(JsonError::TooManyValues);
             }
             let (key, tag) = if closer == b'}' {
-                key(bytes, &mut at, &mut strings)?
+                key(bytes, &mut at, &mut ahead)?
             } else {
                 (Span { start: 0, end: 0 }, Tag(0))
             };
@@ -107,7 +107,10 @@ impl Tape {
             let start = at as u32;
             let opens = matches!(first_byte, b'{' | b'[');
             at = match first_byte {
-                b'"' => strings.end(bytes, at + 1)?.0,
+                b'"' => {
+                    let quote = ahead.plain_end(bytes, at + 1).or_else(|| strings::end(bytes, at + 1));
+                    quote.ok_or(JsonError::CutOff)? + 1
+                }
                 _ if opens => at + 1,
                 _ => scalar_end(bytes, at)?,
             };
@@ -150,22 +153,27 @@ impl Tape {
 
 /// Passes a key and its colon.
 #[inline(always)]
-fn key(bytes: &[u8], at: &mut usize, strings: &mut Lookahead) -> Result<(Span, Tag), JsonError> {
+fn key(bytes: &[u8], at: &mut usize, ahead: &mut Lookahead) -> Result<(Span, Tag), JsonError> {
     if peek(bytes, at)? != b'"' {
         return Err(JsonError::Invalid(*at));
     }
-    let (end, may_be_escaped) = strings.end(bytes, *at + 1)?;
-    let span = Span { start: *at as u32, end: end as u32 }.unquoted();
-    let tag = if may_be_escaped { tag_of_spelling(span.of(bytes)) } else { Tag::of(span.of(bytes)) };
-    *at = end;
+    let start = *at + 1;
+    let (end, tag) = match ahead.plain_end(bytes, start) {
+        Some(end) => (end, Tag::of(&bytes[start..end])),
+        None => {
+            let end = strings::end(bytes, start).ok_or(JsonError::CutOff)?;
+            (end, tag_of_spelling(&bytes[start..end]))
+        }
+    };
+    *at = end + 1;
     if peek(bytes, at)? != b':' {
         return Err(JsonError::Invalid(*at));
     }
     *at += 1;
-    Ok((span, tag))
+    Ok((Span { start: start as u32, end: end as u32 }, tag))
 }
 
-#[inline(never)]
+#[cold]
 fn tag_of_spelling(key: &[u8]) -> Tag {
     Tag::of(&unescape::bytes(key))
 }
@@ -177,13 +185,16 @@ fn closer_of(bracket: u8) -> u8 {
 /// Moves `at` past white space, and returns the byte there.
 #[inline(always)]
 fn peek(bytes: &[u8], at: &mut usize) -> Result<u8, JsonError> {
-    loop {
-        let byte = *bytes.get(*at).ok_or(JsonError::CutOff)?;
-        if byte > b' ' || !matches!(byte, b' ' | b'\t' | b'\r' | b'\n') {
-            return Ok(byte);
-        }
-        *at += 1;
+    if let Some(&byte @ b'!'..) = bytes.get(*at) {
+        return Ok(byte);
     }
+    *at = after_white_space(bytes, *at);
+    bytes.get(*at).copied().ok_or(JsonError::CutOff)
+}
+
+#[cold]
+fn after_white_space(bytes: &[u8], at: usize) -> usize {
+    at + bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count()
 }
 
 #[inline(always)]

@@ -2,8 +2,6 @@
 
 use wide::u8x16;
 
-use super::JsonError;
-
 const LANES: usize = 16;
 const BLOCK: usize = 4 * LANES;
 
@@ -15,20 +13,18 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// The position after the closing quote of the string whose text starts at `at`, and whether it may hold an escape.
+    /// The closing quote of the string whose text starts at `at`, if it is short and has no escape.
     #[inline(always)]
-    pub fn end(&mut self, bytes: &[u8], at: usize) -> Result<(usize, bool), JsonError> {
+    pub fn plain_end(&mut self, bytes: &[u8], at: usize) -> Option<usize> {
         let mut stops = self.stops_from(at);
         if stops == 0 {
-            self.start = at.min(bytes.len().saturating_sub(BLOCK));
-            let Some(block) = bytes[self.start..].first_chunk::<BLOCK>() else {
-                return short_tail(bytes, at);
-            };
+            self.start = at.min(bytes.len().checked_sub(BLOCK)?);
+            let block = bytes[self.start..].first_chunk::<BLOCK>()?;
             self.stops = bits(parts(|start| equal(&block[start..], b'"') | equal(&block[start..], b'\\')));
             stops = self.stops_from(at);
         }
-        let stop = if stops == 0 { self.start + BLOCK - 1 } else { at + stops.trailing_zeros() as usize };
-        if stops != 0 && bytes[stop] == b'"' { Ok((stop + 1, false)) } else { long(bytes, stop + 1) }
+        let stop = at + stops.trailing_zeros() as usize;
+        (stops != 0 && bytes.get(stop) == Some(&b'"')).then_some(stop)
     }
 
     #[inline(always)]
@@ -37,10 +33,11 @@ impl Lookahead {
     }
 }
 
-/// Tool output is full of `\"`, so those are dismissed in bulk. That looks two bytes back from `at`.
+/// The closing quote of any string whose text starts at `at`.
 #[inline(never)]
-fn long(bytes: &[u8], mut at: usize) -> Result<(usize, bool), JsonError> {
-    while let Some(block) = bytes[at - 2..].first_chunk::<{ BLOCK + 2 }>() {
+pub fn end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    // Tool output is full of `\"`. Looking two bytes back dismisses those in bulk.
+    while let Some(block) = bytes.get(at.wrapping_sub(2)..).and_then(<[u8]>::first_chunk::<{ BLOCK + 2 }>) {
         let candidates = parts(|start| {
             let is_plainly_escaped = equal(&block[start + 1..], b'\\') & !equal(&block[start..], b'\\');
             equal(&block[start + 2..], b'"') & !is_plainly_escaped
@@ -50,20 +47,14 @@ fn long(bytes: &[u8], mut at: usize) -> Result<(usize, bool), JsonError> {
             while quotes != 0 {
                 let quote = at + quotes.trailing_zeros() as usize;
                 if !is_escaped(bytes, quote) {
-                    return Ok((quote + 1, true));
+                    return Some(quote);
                 }
                 quotes &= quotes - 1;
             }
         }
         at += BLOCK;
     }
-    short_tail(bytes, at)
-}
-
-#[inline(never)]
-fn short_tail(bytes: &[u8], at: usize) -> Result<(usize, bool), JsonError> {
-    let mut quotes = memchr::memchr_iter(b'"', &bytes[at..]).map(|quote| at + quote);
-    quotes.find(|&quote| !is_escaped(bytes, quote)).map(|quote| (quote + 1, true)).ok_or(JsonError::CutOff)
+    memchr::memchr_iter(b'"', &bytes[at..]).map(|quote| at + quote).find(|&quote| !is_escaped(bytes, quote))
 }
 
 /// The lanes of a block, each from where it starts.
