@@ -1,7 +1,7 @@
 //! Finds transcripts and settings on disk, and loads them on all cores.
 
 use std::cmp::Reverse;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -51,6 +51,7 @@ impl Input {
         for root in roots {
             find(root, &mut found)?;
         }
+        found.par_iter_mut().for_each(Found::inspect);
         // The largest go first, so that no core is left with a long file at the end.
         found.sort_by_key(|file| Reverse(file.size));
         // Each is added at once, so that the next file can reuse its memory.
@@ -123,21 +124,22 @@ fn find(root: &Path, found: &mut Vec<Found>) -> Result<()> {
     for entry in WalkDir::new(&root).into_iter().filter_entry(is_wanted) {
         let (location, fate) = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) if !entry.path().is_file() => {
-                (entry.into_path(), Some(Fate::Skipped("is not a plain file".into())))
-            }
             Ok(entry) => (entry.into_path(), None),
             Err(error) => (error.path().unwrap_or(&root).to_owned(), Some(unreadable(&error.into()))),
         };
-        let path = name(&location);
-        let fate = fate.or_else(|| read::fate_by_name(&path));
-        let size = if fate.is_none() { location.metadata().map_or(0, |metadata| metadata.len()) } else { 0 };
-        found.push(Found { location, path, size, fate });
+        found.push(Found { path: name(&location), location, size: 0, fate });
     }
     Ok(())
 }
 
 impl Found {
+    fn inspect(&mut self) {
+        let metadata = self.location.metadata().ok().filter(Metadata::is_file);
+        let odd = metadata.is_none().then(|| Fate::Skipped("is not a plain file".into()));
+        self.fate = self.fate.take().or(odd).or_else(|| read::fate_by_name(&self.path));
+        self.size = metadata.map_or(0, |metadata| metadata.len());
+    }
+
     fn read(&self, buffer: &mut [u8], began: SystemTime) -> Vec<Reading> {
         let readings = self
             .fate

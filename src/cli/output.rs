@@ -1,7 +1,7 @@
 //! Writes exports into a folder, or to standard output.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::thread;
 
@@ -10,12 +10,18 @@ use debrief::analyse::Filter;
 use debrief::export::Export;
 use debrief::workspace::Workspace;
 
+const BUFFER_BYTES: usize = 256 << 10;
+
 pub fn write(folder: &Path, exports: &[Export], workspace: &Workspace, filter: &Filter) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let write = |export: Export| {
         let file = folder.join(export.file_name());
-        fs::write(&file, export.write(workspace, filter))
-            .with_context(|| format!("cannot write {}", file.display()))
+        let written = File::create(&file).and_then(|file| {
+            let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
+            export.write_to(&mut out, workspace, filter)?;
+            out.flush()
+        });
+        written.with_context(|| format!("cannot write {}", file.display()))
     };
     // Threads of their own: one of rayon's could take up a task that waits for the very analysis that it is in.
     thread::scope(|scope| {

@@ -22,6 +22,7 @@ pub mod mask;
 mod name;
 mod parallel;
 pub mod read;
+mod repeats;
 pub mod sample;
 mod search;
 pub mod second_opinion;

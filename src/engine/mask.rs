@@ -25,6 +25,9 @@ const LEAD_INS: &[&str] = &[
     r"(://[A-Za-z0-9._%-]*:)[!-.0-?A-~]+@",
 ];
 
+/// How far past an excerpt's end a secret is followed.
+const SECRET_CHARS: usize = 500;
+
 static SECRET: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&[SHAPES, LEAD_INS].concat().join("|")).expect("the patterns are valid"));
 
@@ -37,7 +40,12 @@ pub fn secrets(text: &str) -> Cow<'_, str> {
 
 /// A short excerpt, masked before it is cut so that no part of a secret survives.
 pub fn excerpt(text: &str, chars: usize) -> String {
-    text::excerpt(&secrets(text::head(text, chars + 500)), chars)
+    // A secret that shows in it would lie whole in these words, and most texts have none.
+    let words = text::opening_words(text, chars, SECRET_CHARS);
+    if !SECRET.is_match(&words) {
+        return text::shortened(words, chars);
+    }
+    text::excerpt(&secrets(text::head(text, chars + SECRET_CHARS)), chars)
 }
 
 #[cfg(test)]

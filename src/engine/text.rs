@@ -48,8 +48,9 @@ impl WordCount {
     fn add_line(&mut self, line: &str) {
         let bytes = line.as_bytes();
         // In most lines every word counts, so counting their starts is enough, and many times faster.
-        if bytes.iter().fold(true, |is_plain, &byte| is_plain & matches!(byte, b' '..=b'{'))
+        if bytes.iter().fold(true, |is_plain, &byte| is_plain & (byte >= b' ') & (byte != b'|'))
             && !line.contains("---")
+            && (line.is_ascii() || !line.contains(|c: char| c > ' ' && (c.is_whitespace() || is_unspaced(c))))
         {
             let starts = bytes
                 .iter()
@@ -103,27 +104,55 @@ pub fn ends_in_question(text: &str) -> bool {
 
 /// The first `chars` characters.
 pub fn head(text: &str, chars: usize) -> &str {
-    let mut rest = text.chars();
-    if let Some(last) = chars.checked_sub(1) {
-        // Unlike `char_indices`, `chars` skips many bytes at a time.
-        rest.nth(last);
+    match text.get(..chars.min(text.len())) {
+        Some(head) if head.len() == text.len() || head.is_ascii() => head,
+        _ => {
+            let mut rest = text.chars();
+            // Unlike `char_indices`, `chars` skips many bytes at a time.
+            rest.nth(chars - 1);
+            &text[..text.len() - rest.as_str().len()]
+        }
     }
-    &text[..text.len() - rest.as_str().len()]
 }
 
 /// The last `chars` characters.
 pub fn tail(text: &str, chars: usize) -> &str {
-    if text.len() <= chars {
-        return text;
+    match text.get(text.len().saturating_sub(chars)..) {
+        Some(tail) if tail.len() == text.len() || tail.is_ascii() => tail,
+        _ => text.char_indices().nth_back(chars - 1).map_or(text, |(start, _)| &text[start..]),
     }
-    text.char_indices().rev().take(chars).last().map_or("", |(start, _)| &text[start..])
 }
 
 /// At most `chars` characters on one line, ending in an ellipsis if the text was cut.
 pub fn excerpt(text: &str, chars: usize) -> String {
-    let flat = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
-    let flat: String = flat.take(chars + 1).collect();
-    if flat.chars().count() > chars { format!("{}…", head(&flat, chars - 1).trim_end()) } else { flat }
+    shortened(opening_words(text, chars, 1), chars)
+}
+
+/// On one line, up to the end of the word that passes `chars` characters, but no more than `spare` past them.
+pub fn opening_words(text: &str, chars: usize, spare: usize) -> String {
+    let (mut line, mut length) = (String::with_capacity(text.len().min(chars + 16)), 0);
+    let mut rest = text.trim_start();
+    while !rest.is_empty() && length <= chars {
+        if length > 0 {
+            line.push(' ');
+            length += 1;
+        }
+        let word = rest.char_indices().take(chars + spare - length).take_while(|(_, c)| !c.is_whitespace());
+        let (end, count) = word.fold((0, 0), |(_, count), (at, c)| (at + c.len_utf8(), count + 1));
+        line.push_str(&rest[..end]);
+        length += count;
+        rest = rest[end..].trim_start();
+    }
+    line
+}
+
+/// Ends in an ellipsis if it had more than `chars` characters.
+pub fn shortened(mut line: String, chars: usize) -> String {
+    if head(&line, chars).len() < line.len() {
+        line.truncate(head(&line, chars - 1).trim_end().len());
+        line.push('…');
+    }
+    line
 }
 
 /// "1 turn", "1,204 turns". The plural is the noun with an `s`, or `ies` for a final `y`.
@@ -164,7 +193,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn plain_lines_count_as_any_others_do(line in "[ a*+:-]{0,12}") {
+        fn plain_lines_count_as_any_others_do(line in "[ a*+:~é•\u{a0}字-]{0,12}") {
             proptest::prop_assert_eq!(count_words(&line), count_words(&format!("{line}\t")));
         }
     }

@@ -1,26 +1,22 @@
 //! Everything that is loaded, and what has been worked out from it.
 
+mod derived;
 mod labelling;
-
-use std::sync::OnceLock;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
-use crate::analyse::audit::Audit;
-use crate::analyse::rules::Sayings;
-use crate::analyse::words::Words;
 use crate::analyse::{Filter, Scope};
-use crate::changes::{Changes, RepeatCache};
+use crate::changes::Changes;
 use crate::classify::Detector;
-use crate::corpus::{Corpus, Session, SharedEvents, Turn};
+use crate::corpus::{Corpus, Session, SharedEvents};
 use crate::day::Day;
 use crate::event::{Event, Role, Thread, Title};
 use crate::history::History;
 use crate::read::{Fate, Reading, Source};
-use crate::second_opinion::{Score, Scores};
 use crate::settings::Settings;
+use derived::Derived;
 
 pub struct Workspace {
     pub now: Timestamp,
@@ -41,18 +37,6 @@ struct File {
     source: Source,
     threads: Vec<Thread<SharedEvents>>,
     titles: Vec<Title>,
-}
-
-/// Worked out when first asked for, and dropped together when a file or a setting changes.
-#[derive(Default)]
-struct Derived {
-    corpus: OnceLock<Corpus>,
-    audit: OnceLock<Audit>,
-    words: OnceLock<Words>,
-    sayings: OnceLock<Sayings>,
-    cases: crate::evaluate::cases::Cache,
-    repeats: RepeatCache,
-    gate: OnceLock<Scores>,
 }
 
 impl Workspace {
@@ -169,44 +153,19 @@ impl Workspace {
         Day::of(self.now.as_millisecond(), &self.zone)
     }
 
-    pub fn corpus(&self) -> &Corpus {
-        self.derived.corpus.get_or_init(|| {
-            // Of two files that title one session, the fuller speaks last.
-            let mut files: Vec<_> = self.files.iter().collect();
-            files.sort_by_key(|file| (file.source.records, &file.source.path));
-            let threads = files.iter().flat_map(|file| &file.threads).collect();
-            let titles: Vec<_> = files.iter().flat_map(|file| &file.titles).collect();
-            let mut corpus =
-                Corpus::assemble(threads, &titles, self.history.gone(), &self.settings, &self.zone);
-            corpus.judge(&self.detector);
-            if !self.is_sample {
-                corpus
-                    .remember(self.history.sessions(&self.zone), files.iter().flat_map(|file| &file.threads));
-            }
-            self.overrule(&mut corpus);
-            corpus
-        })
-    }
-
-    pub fn audit(&self) -> &Audit {
-        self.derived.audit.get_or_init(|| Audit::of(self))
-    }
-
-    pub fn words(&self) -> &Words {
-        self.derived.words.get_or_init(|| Words::of(self.corpus(), &self.settings, &self.zone))
-    }
-
-    pub fn sayings(&self) -> &Sayings {
-        self.derived.sayings.get_or_init(|| Sayings::of(self.words(), &self.settings))
-    }
-
-    /// The bundled model's. `None` for a stored turn that it never saw.
-    pub fn gate_score(&self, turn: &Turn) -> Option<Score> {
-        self.derived.gate.get_or_init(|| Scores::new(self.corpus())).of(turn, self.corpus())
-    }
-
-    pub(crate) fn repeat_cache(&self) -> &RepeatCache {
-        &self.derived.repeats
+    fn assemble(&self) -> Corpus {
+        // Of two files that title one session, the fuller speaks last.
+        let mut files: Vec<_> = self.files.iter().collect();
+        files.sort_by_key(|file| (file.source.records, &file.source.path));
+        let threads = files.iter().flat_map(|file| &file.threads).collect();
+        let titles: Vec<_> = files.iter().flat_map(|file| &file.titles).collect();
+        let mut corpus = Corpus::assemble(threads, &titles, self.history.gone(), &self.settings, &self.zone);
+        corpus.judge(&self.detector);
+        if !self.is_sample {
+            corpus.remember(self.history.sessions(&self.zone), files.iter().flat_map(|file| &file.threads));
+        }
+        self.overrule(&mut corpus);
+        corpus
     }
 
     /// The turns and workers that `filter` selects.

@@ -5,6 +5,7 @@ mod find;
 mod inputs;
 mod notice;
 mod pool;
+mod prepare;
 mod queue;
 mod run;
 mod session;
@@ -66,6 +67,7 @@ pub fn provide() {
     provide_context(intake);
     session::start(intake);
     inputs::accept_drops(intake);
+    prepare::start(intake);
     // After the pickers are mounted and the workers' program has been requested.
     spawn_local(async { publish("empty") });
 }

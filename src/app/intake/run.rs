@@ -14,8 +14,10 @@ use crate::client::protocol::{Batch, Order, Packet};
 /// With two, the browser fetches one batch while the other is parsed.
 const BATCHES_PER_READER: usize = 2;
 /// Early numbers cost an analysis of what has been read, so they come only in a long wait, and ever more rarely.
-const EARLY_MS: f64 = 500.0;
+const EARLY_MS: f64 = 300.0;
 const EARLY_SLOWING: f64 = 8.0;
+/// While folders are being listed, the total is not known.
+const LONG_LISTING_MS: f64 = 600.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
 static SERIAL: AtomicU32 = AtomicU32::new(1);
@@ -189,7 +191,7 @@ impl Run {
     pub fn take_early_turn(&mut self) -> bool {
         let elapsed = super::now() - self.started;
         let Progress { bytes_done, bytes, .. } = self.progress();
-        let is_long = bytes_done < bytes / 3 || self.finders > 0;
+        let is_long = bytes_done < bytes / 8 || self.finders > 0 && elapsed >= LONG_LISTING_MS;
         let due = !self.held && self.transcripts > 0 && elapsed >= self.next_early_ms && is_long;
         if due {
             self.next_early_ms = elapsed * EARLY_SLOWING;

@@ -9,7 +9,6 @@ mod judge;
 mod naming;
 mod project;
 mod remember;
-mod repeats;
 mod replay;
 mod segment;
 mod session;

@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::attribute::attributed;
-use super::repeats::Repeats;
 use super::session::{Session, SharedEvents, SideThread};
 use super::{naming, project, segment};
 use crate::event::{Agent, Event, EventKind, Millis, Noise, NoiseReason, Role, Thread, Title, Titled};
 use crate::id::Id;
 use crate::parallel;
+use crate::repeats::Repeats;
 use crate::settings::Settings;
 
 /// What was left out because it was already counted.

@@ -14,10 +14,11 @@ use crate::{parallel, text};
 const MINUTE: Millis = 60_000;
 
 pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> Vec<Turn> {
-    let events = sessions.iter().flat_map(|session| session.events.iter());
-    let hand_offs =
-        events.filter_map(|event| event.noise()).filter(|noise| noise.reason == NoiseReason::PlanHandoff);
-    let approved_plans = hand_offs.map(|hand_off| plan_id(&hand_off.text)).collect();
+    let approved_in = |session: &Session| {
+        let noises = session.events.iter().filter_map(Event::noise);
+        Vec::from_iter(noises.filter(|it| it.reason == NoiseReason::PlanHandoff).map(|it| plan_id(&it.text)))
+    };
+    let approved_plans = parallel::map(sessions, approved_in).into_iter().flatten().collect();
     let rules = Rules { approved_plans, idle: Millis::from(settings.idle_minutes) * MINUTE };
 
     let places: Vec<usize> = (0..sessions.len()).collect();
@@ -75,9 +76,7 @@ pub(super) fn opens_turn(events: &[Event], index: usize) -> bool {
     }
     let shows_work = |event: &Event| event.is_work() || event.kind == EventKind::Interrupt;
     let mut later = events[index + 1..].iter();
-    later
-        .find(|event| shows_work(event) || wakes(event) || may_open_turn(event))
-        .is_some_and(|event| shows_work(event))
+    later.find(|event| shows_work(event) || wakes(event) || may_open_turn(event)).is_some_and(shows_work)
 }
 
 fn wakes(event: &Event) -> bool {

@@ -9,7 +9,7 @@ use super::{Turn, brief, segment};
 use crate::day::Day;
 use crate::event::{Action, Event, EventKind, Millis, NoiseReason, Report, Status};
 use crate::id::Id;
-use crate::text;
+use crate::{parallel, text};
 
 /// A subagent that has reported.
 #[derive(Clone, Debug)]
@@ -69,9 +69,7 @@ struct Told<'a> {
 }
 
 pub fn workers(sessions: &[Session], turns: &[Turn], zone: &TimeZone) -> Vec<Worker> {
-    crate::parallel::map(&reports_by_worker(sessions), |(key, told)| {
-        worker(*key, told, sessions, turns, zone)
-    })
+    parallel::map(&reports_by_worker(sessions), |(key, told)| worker(*key, told, sessions, turns, zone))
 }
 
 fn reports_by_worker(sessions: &[Session]) -> Vec<(Id, Told<'_>)> {
@@ -79,7 +77,12 @@ fn reports_by_worker(sessions: &[Session]) -> Vec<(Id, Told<'_>)> {
     let mut by_key = FxHashMap::default();
     // A background worker can report to a session that resumed the one which launched it.
     let mut by_worker = FxHashMap::default();
-    for (number, session) in sessions.iter().enumerate() {
+    let has_workers = parallel::map(sessions, |session| {
+        let is_launch =
+            |event: &Event| event.outcome().is_some_and(|it| matches!(it.status, Status::Launched(_)));
+        session.events.iter().any(|event| matches!(event.kind, EventKind::Report(_)) || is_launch(event))
+    });
+    for (number, session) in sessions.iter().enumerate().filter(|&(number, _)| has_workers[number]) {
         let mut by_call = FxHashMap::default();
         for (index, event) in session.events.iter().enumerate() {
             match &event.kind {

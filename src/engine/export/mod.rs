@@ -8,6 +8,8 @@ mod sources;
 mod turns;
 mod words;
 
+use std::io::{self, Write};
+
 use serde::{Deserialize, Serialize};
 
 use crate::analyse::Filter;
@@ -54,29 +56,51 @@ impl Export {
     }
 
     pub fn write(self, workspace: &Workspace, filter: &Filter) -> String {
+        in_memory(|out| self.write_to(out, workspace, filter))
+    }
+
+    pub fn write_to(self, out: &mut impl Write, workspace: &Workspace, filter: &Filter) -> io::Result<()> {
         let scope = workspace.scope(filter);
-        match self {
+        let text = match self {
             Self::Report => json(&report::Report::of(&scope, workspace.now.as_millisecond())),
             Self::Readout => json(&report::readout(&scope)),
-            Self::TurnsJsonl => json_lines(turns::rows(&scope, &scope.turns)),
             Self::TurnsCsv => turns::csv(turns::rows(&scope, &scope.turns)),
-            Self::Sources => json(&sources::account(workspace)),
-            Self::Audit => json(&audit::file(workspace.audit(), &scope)),
-            Self::Heads => words::heads(workspace.words(), &scope),
-            Self::Hearts => words::hearts(workspace.words(), &scope),
             Self::Cut => words::cut(workspace.words(), &scope),
             Self::Proof => words::proof(workspace.words(), &scope),
             Self::Rules => Advice::of(workspace, filter, "").block,
-        }
+            // These run to tens of megabytes, and are never held whole.
+            Self::TurnsJsonl => return write_lines(out, turns::rows(&scope, &scope.turns)),
+            Self::Sources => return write_json(out, &sources::account(workspace)),
+            Self::Audit => return write_json(out, &audit::file(workspace.audit(), &scope)),
+            Self::Heads => return write_lines(out, words::heads(workspace.words(), &scope)),
+            Self::Hearts => return write_lines(out, words::hearts(workspace.words(), &scope)),
+        };
+        out.write_all(text.as_bytes())
     }
 }
 
 pub fn json(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("exports have only string keys") + "\n"
+    in_memory(|out| write_json(out, value))
 }
 
 pub(crate) fn json_lines(rows: impl IntoIterator<Item = impl Serialize>) -> String {
-    rows.into_iter()
-        .map(|row| serde_json::to_string(&row).expect("exports have only string keys") + "\n")
-        .collect()
+    in_memory(|out| write_lines(out, rows))
+}
+
+fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+fn write_lines(out: &mut impl Write, rows: impl IntoIterator<Item = impl Serialize>) -> io::Result<()> {
+    rows.into_iter().try_for_each(|row| {
+        serde_json::to_writer(&mut *out, &row)?;
+        out.write_all(b"\n")
+    })
+}
+
+fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("exports have only string keys, and memory does not fail");
+    String::from_utf8(bytes).expect("exports are text")
 }

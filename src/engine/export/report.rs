@@ -20,7 +20,7 @@ const SESSIONS: usize = 20;
 const TURNS: usize = 40;
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct Report<'a> {
     generated: String,
     /// `None` for all dates.
     window_days: Option<u32>,
@@ -29,12 +29,12 @@ pub struct Report {
     calibration: Calibration,
     nudges: Vec<Nudge>,
     sessions: Vec<Value>,
-    turns: Vec<turns::Row>,
+    turns: Vec<turns::Row<'a>>,
     workers: Value,
 }
 
-impl Report {
-    pub fn of(scope: &Scope, now: Millis) -> Self {
+impl<'a> Report<'a> {
+    pub fn of(scope: &Scope<'a>, now: Millis) -> Self {
         let calibration = Calibration::of(scope);
         Self {
             generated: utc_seconds(now),
@@ -44,7 +44,7 @@ impl Report {
             nudges: nudges(scope, &calibration),
             calibration,
             sessions: newest_sessions(scope),
-            turns: turns::rows(scope, &scope.turns[scope.turns.len().saturating_sub(TURNS)..]),
+            turns: turns::rows(scope, &scope.turns[scope.turns.len().saturating_sub(TURNS)..]).collect(),
             workers: workers(scope),
         }
     }

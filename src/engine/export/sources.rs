@@ -1,23 +1,45 @@
 //! `sources.json`: the fate of every file, and what was counted in them.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::analyse::census::Census;
 use crate::analyse::discovery::Discovery;
-use crate::read::{Fate, Source};
+use crate::read::{Fate, Problem, Source};
 use crate::workspace::Workspace;
 
-pub fn account(workspace: &Workspace) -> Value {
+#[derive(Serialize)]
+pub struct Account<'a> {
+    found: Value,
+    counted: Census,
+    files: Vec<File<'a>>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    path: &'a str,
+    status: &'static str,
+    agent: Option<&'static str>,
+    reason: Option<String>,
+    bytes: u64,
+    records: u64,
+    damaged_lines: u64,
+    problems: &'a [Problem],
+    unknown: &'a BTreeMap<String, u64>,
+}
+
+pub fn account(workspace: &Workspace) -> Account<'_> {
     let mut sources: Vec<_> = workspace.sources().collect();
     sources.sort_by_key(|source| &source.path);
-    let files: Vec<_> = sources.into_iter().map(file).collect();
     let Discovery { read, no_reader, chat_shaped } = Discovery::of(workspace.sources());
     let by_name = |counts: Vec<(String, usize)>| counts.into_iter().collect::<Value>();
     let found = json!({ "read": by_name(read), "no_reader": by_name(no_reader), "chat_shaped": by_name(chat_shaped) });
-    json!({ "found": found, "counted": Census::of(workspace.corpus()), "files": files })
+    Account { found, counted: Census::of(workspace.corpus()), files: sources.into_iter().map(file).collect() }
 }
 
-fn file(source: &Source) -> Value {
+fn file(source: &Source) -> File<'_> {
     let (status, agent) = match &source.fate {
         Fate::Read(agent) if source.damaged_lines > 0 => ("damaged", Some(agent.key())),
         Fate::Read(agent) => ("read", Some(agent.key())),
@@ -26,15 +48,16 @@ fn file(source: &Source) -> Value {
         Fate::NoReader(_) => ("no_reader", None),
         Fate::ChatShaped => ("chat_shaped", None),
     };
-    json!({
-        "path": source.path,
-        "status": status,
-        "agent": agent,
-        "reason": source.fate.cause(),
-        "bytes": source.bytes,
-        "records": source.records,
-        "damaged_lines": source.damaged_lines,
-        "problems": source.problems,
-        "unknown": source.unknown,
-    })
+    let Source { ref path, bytes, records, damaged_lines, ref problems, ref unknown, .. } = *source;
+    File {
+        path,
+        status,
+        agent,
+        reason: source.fate.cause(),
+        bytes,
+        records,
+        damaged_lines,
+        problems,
+        unknown,
+    }
 }

@@ -1,5 +1,7 @@
 //! One row for each turn, as JSON or CSV.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use crate::analyse::Scope;
@@ -7,15 +9,15 @@ use crate::classify::{Reaction, Theme};
 use crate::corpus::{Mark, Turn};
 use crate::day::utc_seconds;
 use crate::id::Id;
+use crate::mask;
 use crate::stats::round_to;
-use crate::{mask, parallel};
 
 const EXCERPT_CHARS: usize = 80;
 
 #[derive(Default, Serialize)]
-pub struct Row {
+pub struct Row<'a> {
     ts: Option<String>,
-    sid: String,
+    sid: Cow<'a, str>,
     user_words: u32,
     reply_words: u32,
     code_words: u32,
@@ -23,12 +25,12 @@ pub struct Row {
     subagents: u32,
     min: Option<f64>,
     next: Option<Mark>,
-    user_text: String,
-    reply_text: String,
+    user_text: Cow<'a, str>,
+    reply_text: Cow<'a, str>,
     id: Id,
     agent: &'static str,
-    project: String,
-    model: Option<String>,
+    project: Cow<'a, str>,
+    model: Option<Cow<'a, str>>,
     reaction: Option<Reaction>,
     theme: Option<Theme>,
     pushback: Option<bool>,
@@ -36,13 +38,13 @@ pub struct Row {
     steers: usize,
 }
 
-pub fn rows(scope: &Scope, turns: &[&Turn]) -> Vec<Row> {
+pub fn rows<'a>(scope: &Scope<'a>, turns: &[&'a Turn]) -> impl Iterator<Item = Row<'a>> {
     let corpus = scope.corpus;
-    parallel::map(turns, |turn| {
+    turns.iter().map(|turn| {
         let session = corpus.session_of(turn);
         Row {
             ts: turn.at.map(utc_seconds),
-            sid: session.sid().to_owned(),
+            sid: session.sid().into(),
             user_words: turn.user_words,
             reply_words: turn.reply_words,
             code_words: turn.code_words,
@@ -50,12 +52,12 @@ pub fn rows(scope: &Scope, turns: &[&Turn]) -> Vec<Row> {
             subagents: turn.subagents,
             min: turn.minutes.map(|minutes| round_to(minutes, 1)),
             next: Some(turn.next()).filter(|&mark| mark != Mark::Open),
-            user_text: mask::excerpt(&corpus.prompt_as_shown(turn), EXCERPT_CHARS),
-            reply_text: mask::excerpt(&corpus.reply(turn), EXCERPT_CHARS),
+            user_text: mask::excerpt(&corpus.prompt_as_shown(turn), EXCERPT_CHARS).into(),
+            reply_text: mask::excerpt(&corpus.reply(turn), EXCERPT_CHARS).into(),
             id: turn.id,
             agent: session.agent.key(),
-            project: session.project.clone(),
-            model: turn.model.clone(),
+            project: session.project.as_str().into(),
+            model: turn.model.as_deref().map(Cow::from),
             reaction: turn.reaction.map(|verdict| verdict.reaction),
             theme: turn.reaction.and_then(|verdict| verdict.theme),
             pushback: turn.pushback(),
@@ -65,14 +67,15 @@ pub fn rows(scope: &Scope, turns: &[&Turn]) -> Vec<Row> {
     })
 }
 
-pub fn csv(rows: Vec<Row>) -> String {
+pub fn csv<'a>(rows: impl Iterator<Item = Row<'a>>) -> String {
     // Excel reads UTF-8 only after a byte-order mark.
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    let is_empty = rows.is_empty();
+    let mut rows = rows.peekable();
+    let is_empty = rows.peek().is_none();
     // The header is written with the first row, so an empty table needs a stand-in.
-    for mut row in rows.into_iter().chain(is_empty.then(Row::default)) {
+    for mut row in rows.chain(is_empty.then(Row::default)) {
         let texts = [&mut row.user_text, &mut row.reply_text, &mut row.project, &mut row.sid];
-        texts.into_iter().chain(&mut row.model).for_each(disarm);
+        texts.into_iter().chain(&mut row.model).map(Cow::to_mut).for_each(disarm);
         writer.serialize(row).expect("a row is flat, and memory does not fail");
     }
     let table = String::from_utf8_lossy(&writer.into_inner().expect("memory does not fail")).into_owned();

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::json_lines;
 use crate::analyse::Scope;
 use crate::analyse::words::portrait::{Portrait, Share};
 use crate::analyse::words::proof::{Lengths, Proof, Tally};
@@ -54,16 +53,16 @@ fn row<'a, Judgement>(
     }
 }
 
-pub fn hearts(words: &Words, scope: &Scope) -> String {
-    json_lines(words.hearts_in(scope).into_iter().map(|(_, heart)| {
+pub fn hearts(words: &Words, scope: &Scope) -> impl Iterator<Item = impl Serialize> {
+    words.hearts_in(scope).into_iter().map(|(_, heart)| {
         let kept = Kept { kind: heart.kind, template: heart.template, chore: heart.chore };
         row(words, &heart.entry, kept, &heart.text())
-    }))
+    })
 }
 
-pub fn heads(words: &Words, scope: &Scope) -> String {
+pub fn heads(words: &Words, scope: &Scope) -> impl Iterator<Item = impl Serialize> {
     let heads = words.heads_in(scope).into_iter();
-    json_lines(heads.map(|(_, head, noise)| row(words, head, Removed { reason: noise.reason }, &noise.text)))
+    heads.map(|(_, head, noise)| row(words, head, Removed { reason: noise.reason }, &noise.text))
 }
 
 /// The person's prose by session, in the order in which the sessions began.

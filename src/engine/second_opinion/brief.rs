@@ -102,8 +102,7 @@ fn offered(workspace: &Workspace, turn: &Turn) -> Vec<Attachment> {
         })
     };
     let reply = turn.has_reply().then(|| ("the reply".to_owned(), Content::Text(corpus.reply(turn))));
-    let found =
-        reply.into_iter().chain(events.iter().filter_map(|event| of_call(event))).take(MOST_ATTACHMENTS);
+    let found = reply.into_iter().chain(events.iter().filter_map(of_call)).take(MOST_ATTACHMENTS);
     found
         .map(|(name, content)| Attachment { title: format!("Turn {}, {name}", turn.number), content })
         .collect()

@@ -196,7 +196,7 @@ impl Query for ListHits {
             project: session.project.clone(),
             turn: hit.turn.map(|turn| (turns[turn].id, turns[turn].number)),
             at: hit.at,
-            note: hit.note.clone(),
+            note: hit.note.to_string(),
             kinds: hit.signals.iter().map(|signal| signal.name().to_owned()).collect(),
             wasted: hit.wasted,
         })

@@ -44,6 +44,19 @@ impl Query for LoadSample {
     }
 }
 
+/// Does a moment's work on what the first visit to a page would wait for.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Prepare;
+
+impl Query for Prepare {
+    /// Whether there may be more.
+    type Answer = bool;
+
+    fn answer(self, workspace: &mut Workspace) -> bool {
+        workspace.prepare()
+    }
+}
+
 /// What the filter bar offers, and the days that its filter comes to.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GetChoices(pub Filter);

@@ -122,6 +122,7 @@ queries! {
     load::Clear,
     load::GetChoices,
     load::LoadSample,
+    load::Prepare,
     local_model::GetServers,
     local_model::PlanCalls,
     local_model::RecordReply,

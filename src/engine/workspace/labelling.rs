@@ -2,8 +2,8 @@
 
 use super::{Derived, Workspace};
 use crate::corpus::Corpus;
+use crate::evaluate::Book;
 use crate::evaluate::adaptation::Learnt;
-use crate::evaluate::{Book, cases};
 use crate::local_model::Answers;
 
 #[derive(Default)]
@@ -60,10 +60,6 @@ impl Workspace {
         self.labelling.learnt = learnt;
     }
 
-    pub(crate) fn case_cache(&self) -> &cases::Cache {
-        &self.derived.cases
-    }
-
     /// Drops all that came from the files that were loaded.
     pub(super) fn clear_labelling(&mut self) {
         self.set_learnt(Learnt::default());
@@ -80,16 +76,6 @@ impl Workspace {
             };
             turn.reaction = Some(verdict);
             turn.overruled = Some(detected).filter(|&detected| detected != verdict);
-        }
-    }
-
-    /// One pass over the turns. Nothing is assembled or judged again.
-    fn refresh_verdicts(&mut self) {
-        let Derived { corpus, cases, repeats, gate, .. } = std::mem::take(&mut self.derived);
-        self.derived = Derived { cases, repeats, gate, ..Derived::default() };
-        if let Some(mut corpus) = corpus.into_inner() {
-            self.overrule(&mut corpus);
-            self.derived.corpus = corpus.into();
         }
     }
 }

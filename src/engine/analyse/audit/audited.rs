@@ -3,13 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 use super::{Audit, Check, Flag, Gravity, Hit, Signal, Spent, Usage, Value};
 use crate::analyse::Scope;
 use crate::analyse::stuck::{self, StuckRun};
 use crate::corpus::{Session, Turn};
-use crate::id::Id;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::text::counted;
@@ -40,8 +37,9 @@ impl Audit {
     pub fn within<'a>(&'a self, scope: &Scope<'a>) -> Vec<Audited<'a>> {
         let mut turns = vec![Vec::new(); self.sessions.len()];
         scope.turns.iter().for_each(|&turn| turns[turn.session].push(turn));
-        let ids: FxHashSet<Id> = scope.turns.iter().map(|turn| turn.id).collect();
-        let in_scope = |turn: usize| ids.contains(&scope.corpus.turns[turn].id);
+        let mut is_in_scope = vec![false; scope.corpus.turns.len()];
+        scope.turns.iter().for_each(|turn| is_in_scope[scope.corpus.place_of(turn)] = true);
+        let in_scope = |turn: usize| is_in_scope[turn];
         let model = scope.filter.model.as_ref();
         let counts =
             |hit: &&Hit| hit.turn.map_or(model.is_none() && scope.window.contains(hit.day), in_scope);

@@ -16,12 +16,14 @@ mod tone;
 mod tools;
 mod usage;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::corpus::{Corpus, Session, SideThread, Turn};
 use crate::day::Day;
 use crate::event::{Action, Event, Millis, Role};
-use crate::parallel;
+use crate::parallel::HeadStart;
 use crate::settings::Settings;
 use crate::workspace::Workspace;
 pub use audited::{Audited, Finding, background, ranked};
@@ -31,6 +33,8 @@ use steps::Steps;
 pub use steps::action_units;
 pub use tone::Signal;
 pub use usage::{Spent, Usage, WorkerUsage, by_day, by_model};
+
+const SESSIONS_AT_ONCE: usize = 200;
 
 pub struct Audit {
     /// One for each of the corpus's sessions.
@@ -63,7 +67,7 @@ pub struct Hit {
     pub at: Option<Millis>,
     pub day: Option<Day>,
     /// What happened, which may quote the transcript.
-    pub note: String,
+    pub note: Arc<str>,
     /// An estimate, in tokens.
     pub wasted: u64,
     /// What a message of the person's shows.
@@ -71,8 +75,8 @@ pub struct Hit {
 }
 
 impl Hit {
-    fn new(event: usize, note: String, wasted: u64) -> Self {
-        Self { event, note, wasted, ..Self::default() }
+    fn new(event: usize, note: impl Into<Arc<str>>, wasted: u64) -> Self {
+        Self { event, note: note.into(), wasted, ..Self::default() }
     }
 }
 
@@ -90,42 +94,55 @@ struct Rules<'a> {
     retractions: Phrases,
 }
 
-impl Audit {
-    pub fn of(workspace: &Workspace) -> Self {
-        let (corpus, settings, zone) = (workspace.corpus(), workspace.settings(), &workspace.zone);
-        let rules = Rules {
-            settings,
-            tone: tone::Tone::new(settings),
-            commands: shell::Commands::new(settings),
-            retractions: Phrases::new(&[&settings.retraction_phrases]),
-        };
-        let mut unsettled: FxHashMap<&str, Vec<String>> = FxHashMap::default();
-        for (session, path) in workspace.unsettled_worker_files() {
-            unsettled.entry(session).or_default().push(path.to_owned());
+/// An audit that is under way.
+#[derive(Default)]
+pub struct AuditStart(HeadStart<Evidence>);
+
+impl AuditStart {
+    /// Checks a few more sessions. False if there were none left.
+    pub fn advance(&self, workspace: &Workspace) -> bool {
+        self.0.advance(&workspace.corpus().sessions, SESSIONS_AT_ONCE, examiner(workspace))
+    }
+
+    pub fn finish(&self, workspace: &Workspace) -> Audit {
+        Audit { sessions: self.0.finish(&workspace.corpus().sessions, examiner(workspace)) }
+    }
+}
+
+fn examiner(workspace: &Workspace) -> impl Fn(&Session) -> Evidence {
+    let (corpus, settings, zone) = (workspace.corpus(), workspace.settings(), &workspace.zone);
+    let rules = Rules {
+        settings,
+        tone: tone::Tone::new(settings),
+        commands: shell::Commands::new(settings),
+        retractions: Phrases::new(&[&settings.retraction_phrases]),
+    };
+    let mut unsettled: FxHashMap<&str, Vec<String>> = FxHashMap::default();
+    for (session, path) in workspace.unsettled_worker_files() {
+        unsettled.entry(session).or_default().push(path.to_owned());
+    }
+    let day = |event: &Event| event.at().map(|at| Day::of(at, zone));
+    move |session| {
+        let mut unsettled_files = unsettled.get(&*session.native_id).cloned().unwrap_or_default();
+        unsettled_files.sort();
+        unsettled_files.dedup();
+        let turns = Loaded::of(corpus, session);
+        let mut checks = main_checks(session, &turns, &rules);
+        for hit in checks.iter_mut().flat_map(|check| &mut check.hits) {
+            hit.turn = turns.last(|turn| turn.text.events.start <= hit.event);
+            (hit.at, hit.day) = (session.events[hit.event].at(), day(&session.events[hit.event]));
         }
-        let day = |event: &Event| event.at().map(|at| Day::of(at, zone));
-        let sessions = parallel::map(&corpus.sessions, |session| {
-            let mut unsettled_files = unsettled.get(&*session.native_id).cloned().unwrap_or_default();
-            unsettled_files.sort();
-            unsettled_files.dedup();
-            let turns = Loaded::of(corpus, session);
-            let mut checks = main_checks(session, &turns, &rules);
-            for hit in checks.iter_mut().flat_map(|check| &mut check.hits) {
-                hit.turn = turns.last(|turn| turn.text.events.start <= hit.event);
-                (hit.at, hit.day) = (session.events[hit.event].at(), day(&session.events[hit.event]));
-            }
-            checks[Flag::SubagentThrash as usize] = match unsettled_files[..] {
-                [] => thrash(session, &turns, &rules, &day),
-                _ => Check::blind("a subagent's file was still being written, or could not be read"),
-            };
-            if turns.0.len() < session.turns.len() {
-                let cause =
-                    "it has turns that are known only from history, whose text comes back with the next drop";
-                checks.iter_mut().for_each(|check| check.blind = Some(cause));
-            }
-            Evidence { checks, usage: usage::of(session, &day), unsettled_files }
-        });
-        Self { sessions }
+        checks[Flag::SubagentThrash as usize] = match unsettled_files[..] {
+            [] => thrash(session, &turns, &rules, &day),
+            _ => Check::blind("a subagent's file was still being written, or could not be read"),
+        };
+        if turns.0.len() < session.turns.len() {
+            let cause =
+                "it has turns that are known only from history, whose text comes back with the next drop";
+            checks.iter_mut().for_each(|check| check.blind = Some(cause));
+        }
+        checks.iter_mut().for_each(|check| check.hits.shrink_to_fit());
+        Evidence { checks, usage: usage::of(session, &day), unsettled_files }
     }
 }
 

@@ -3,9 +3,10 @@
 //! A phrase is plain text, in which `(a|b|)` stands for each of its choices. No line can be invalid, and
 //! the lot is ready far sooner than regular expressions would be.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use crate::text;
 
@@ -14,10 +15,14 @@ const EXPANSION_LIMIT: usize = 500;
 /// How much of the text is quoted on either side of a phrase, in characters.
 const BEFORE: usize = 60;
 const AFTER: usize = 110;
+/// With this much of each phrase, a list has few distinct openings, and other texts seldom hold one.
+const OPENING_BYTES: usize = 8;
 const APOSTROPHE: char = '’';
 
 pub struct Phrases {
     searcher: AhoCorasick,
+    /// Passes over a text with no phrase several times faster.
+    openings: AhoCorasick,
     /// Which list each of the searcher's patterns came from.
     lists: Vec<usize>,
 }
@@ -30,7 +35,14 @@ impl Phrases {
             patterns.extend(phrases.filter(|phrase| !phrase.is_empty()));
             origins.resize(patterns.len(), index);
         }
-        Self { searcher: AhoCorasick::new(patterns).expect("the lists fit in memory"), lists: origins }
+        let openings: BTreeSet<_> =
+            patterns.iter().map(|phrase| &phrase.as_bytes()[..phrase.len().min(OPENING_BYTES)]).collect();
+        let openings = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(openings);
+        Self {
+            searcher: AhoCorasick::new(patterns).expect("the lists fit in memory"),
+            openings: openings.expect("the lists fit in memory"),
+            lists: origins,
+        }
     }
 
     /// The list and the place of each phrase in `text`, which must be [`folded`].
@@ -41,7 +53,8 @@ impl Phrases {
                 .all(|c| c.is_some_and(|c| (c.is_alphanumeric() || c == '_') && !text::is_unspaced(c)))
         };
         let splits_a_word = move |at: usize| joins(text[..at].chars().next_back(), text[at..].chars().next());
-        (self.searcher.find_overlapping_iter(text))
+        let first = self.openings.find(text).map_or(text.len(), |opening| opening.start());
+        (self.searcher.find_overlapping_iter(Input::new(text).range(first..)))
             .filter(move |found| !splits_a_word(found.start()) && !splits_a_word(found.end()))
             .map(|found| (self.lists[found.pattern().as_usize()], found.range()))
     }

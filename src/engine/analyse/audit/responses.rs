@@ -1,5 +1,9 @@
 //! The checks on the agent's responses: cache spikes, mere lookups, and claims that it took back.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::phrases::{self, Phrases};
 use super::steps::{Deed, Steps};
 use super::tools::{NO_CALLS, OPAQUE};
@@ -76,6 +80,8 @@ pub(super) fn lookups(steps: &Steps, session: &Session, settings: &Settings) -> 
         step.is_ok_and(|step| !step.deeds.is_empty() && step.deeds.iter().all(is_lookup))
     };
     let mut check = Check { hits: Vec::new(), blind: steps.has_opaque.then_some(OPAQUE) };
+    // A quarter of all responses may be hits, so they share their few notes. A small model's has none.
+    let mut notes: FxHashMap<_, Option<Arc<str>>> = FxHashMap::default();
     for work in work_by_response(steps.events).chunk_by(|a, b| a.0 == b.0) {
         let Some(response) = steps.events[work[0].0].response() else { continue };
         let calls =
@@ -83,12 +89,15 @@ pub(super) fn lookups(steps: &Steps, session: &Session, settings: &Settings) -> 
         let words = || work.iter().filter_map(|&(_, event)| steps.events[event].prose()).map(count_words);
         if let Some(first) = calls().next()
             && calls().all(looks_up)
-            && !is_small(&response.model)
             && words().sum::<u32>() <= settings.lookup_words
         {
             let note =
-                format!("{} made {} and nothing else", response.model, counted(calls().count(), "lookup"));
-            check.hits.push(Hit::new(first, note, 0));
+                notes.entry((&*response.model, calls().count())).or_insert_with_key(|&(model, calls)| {
+                    let note =
+                        || format!("{model} made {} and nothing else", counted(calls, "lookup")).into();
+                    (!is_small(model)).then(note)
+                });
+            check.hits.extend(note.clone().map(|note| Hit::new(first, note, 0)));
         }
     }
     check

@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clause::{Clause, Mood, clauses};
 use super::signature::{Signature, keys_of};
-use crate::analyse::words::{Anatomy, Heart, Words};
+use crate::analyse::words::{Anatomy, HEARTS_AT_ONCE, Heart, Words};
 use crate::id::Id;
-use crate::parallel;
+use crate::parallel::{self, HeadStart};
+use crate::repeats::Repeats;
 use crate::settings::Settings;
 
 /// Below this, the clauses share a subject and say different things about it.
@@ -49,13 +50,27 @@ struct Said {
 /// A key, and the clauses that have it.
 type Posting<'a> = &'a [(Id, usize)];
 
-impl Sayings {
-    pub fn of(words: &Words, settings: &Settings) -> Self {
+/// Sayings that are under way: each heart's clauses, with their keys.
+#[derive(Default)]
+pub struct SayingsStart(HeadStart<Vec<(Clause, Vec<Id>)>>);
+
+impl SayingsStart {
+    /// Reads a few more hearts. False if there were none left.
+    pub fn advance(&self, words: &Words) -> bool {
+        self.0.advance(&words.hearts, HEARTS_AT_ONCE, clauses_and_keys)
+    }
+
+    pub fn finish(&self, words: &Words, settings: &Settings) -> Sayings {
         let hearts = &words.hearts;
-        let (mut said, mut keys) = (Vec::new(), Vec::new());
-        for (heart, clauses) in parallel::map(hearts, clauses_and_keys).into_iter().enumerate() {
+        let read = self.0.finish(hearts, clauses_and_keys);
+        let all_keys = || read.iter().flatten().flat_map(|(_, keys)| keys);
+        let mut repeats = Repeats::with_room(all_keys().count());
+        all_keys().for_each(|&key| repeats.note(key));
+        let may_count = |key: &Id| settings.rule_min_messages < 2 || repeats.may_hold(*key);
+        let (mut said, mut keys) = (Vec::with_capacity(read.iter().map(Vec::len).sum()), Vec::new());
+        for (heart, clauses) in read.into_iter().enumerate() {
             for (clause, own_keys) in clauses {
-                keys.extend(own_keys.into_iter().map(|key| (key, said.len())));
+                keys.extend(own_keys.into_iter().filter(may_count).map(|key| (key, said.len())));
                 said.push(Said { heart, clause });
             }
         }
@@ -67,9 +82,11 @@ impl Sayings {
         postings.sort_by_key(|posting| Reverse(posting.len()));
 
         let grouping = Grouping { said: &said, hearts, settings };
-        Self(grouping.gather(&postings).iter().map(|postings| grouping.saying(postings)).collect())
+        Sayings(parallel::map(&grouping.gather(&postings), |postings| grouping.saying(postings)))
     }
+}
 
+impl Sayings {
     /// The hearts that hold the saying with this id, oldest first.
     pub fn hearts(&self, id: Id) -> Vec<usize> {
         let mentions = self.0.iter().filter(|saying| saying.id == id).flat_map(|saying| &saying.mentions);

@@ -21,8 +21,8 @@ use super::Scope;
 use super::words::{Heart, Words};
 use crate::event::Millis;
 use crate::id::Id;
-pub use group::Sayings;
 use group::{Mention, Saying};
+pub use group::{Sayings, SayingsStart};
 pub use signature::{Keys, Signature};
 
 /// More than this nobody reads.

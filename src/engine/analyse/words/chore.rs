@@ -31,18 +31,18 @@ pub fn is_chore(text: &str) -> bool {
         return false;
     }
     let text = text.to_lowercase();
-    let words: Vec<&str> =
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_question = text.contains(['?', '？']);
-    match words[..] {
+    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_question = || text.contains(['?', '？']);
+    let mut opening = words();
+    match [opening.next(), opening.next(), opening.next()] {
         // A lone full stop or a thumbs-up says "go on"; question marks do not.
-        [] => !text.trim().is_empty() && !is_question,
-        ["n" | "no" | "nope"] | ["no", "thanks"] => true,
-        // In a question, a number picks no option.
-        _ if is_question && words.iter().any(|word| *word != "a" && is_choice(word)) => false,
+        [None, ..] => !text.trim().is_empty() && !is_question(),
+        [Some("n" | "no" | "nope"), None, _] | [Some("no"), Some("thanks"), None] => true,
         _ => {
-            let parts: Option<Vec<bool>> = words.iter().map(|word| is_routine(word)).collect();
-            parts.is_some_and(|parts| parts.contains(&true)) || words.iter().all(|word| is_choice(word))
+            let has_routine = words().try_fold(false, |has_one, word| Some(has_one | is_routine(word)?));
+            // In a question, a number picks no option.
+            has_routine.is_some_and(|has_one| has_one || words().all(is_choice))
+                && !(is_question() && words().any(|word| word != "a" && is_choice(word)))
         }
     }
 }

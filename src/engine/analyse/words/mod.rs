@@ -20,16 +20,19 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Scope;
-use crate::classify::Reaction;
-use crate::corpus::{Corpus, Session, SharedEvent, Turn};
+use crate::classify::{Reaction, Verdict};
+use crate::corpus::{Corpus, Session, SharedEvent};
 use crate::day::Day;
 use crate::event::{Agent, Form, Message, Millis, Noise};
-use crate::parallel;
+use crate::parallel::{self, HeadStart};
 use crate::settings::Settings;
 use crate::text::count_words;
 pub(crate) use anatomy::Anatomy;
 pub use chore::is_chore;
 pub use habit::{Habit, Habits};
+
+/// How many are read in one spare moment.
+pub(crate) const HEARTS_AT_ONCE: usize = 1_000;
 
 #[derive(Default)]
 pub struct Words {
@@ -38,6 +41,7 @@ pub struct Words {
     pub heads: Vec<Entry>,
     origins: Vec<Origin>,
     habits: OnceLock<Vec<Habits>>,
+    habits_start: HeadStart<Habits>,
 }
 
 /// The session that a text belongs to.
@@ -69,6 +73,9 @@ pub struct Heart {
     pub opens_turn: bool,
     /// It was judged a correction, or it came with a rejection.
     pub corrects: bool,
+    is_feedback: bool,
+    /// Into its turn's steers.
+    steer: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,16 +91,8 @@ pub enum Kind {
 impl Words {
     pub fn of(corpus: &Corpus, settings: &Settings, zone: &TimeZone) -> Self {
         let mut words = Self::default();
-        let mut corrections = vec![false; corpus.turns.len()];
-        for turn in corpus
-            .turns
-            .iter()
-            .filter(|turn| turn.reaction.is_some_and(|v| v.reaction == Reaction::Correction))
-        {
-            turn.text.following.into_iter().for_each(|next| corrections[next] = true);
-        }
         for session in &corpus.sessions {
-            words.add_session(session, corpus, &corrections, zone);
+            words.add_session(session, corpus, zone);
         }
         words.add_history(corpus, Millis::from(settings.idle_minutes) * 60_000);
         words.hearts.sort_by_key(|heart| heart.entry.event.at());
@@ -105,10 +104,30 @@ impl Words {
             (heart.kind, heart.chore, heart.words) = reading;
             heart.template = template && heart.kind != Kind::Slash && !heart.chore;
         }
+        words.mark_corrections(corpus);
         words
     }
 
-    fn add_session(&mut self, session: &Session, corpus: &Corpus, corrections: &[bool], zone: &TimeZone) {
+    /// Follows the corpus's verdicts, which a label can change. Returns whether any heart did.
+    pub fn mark_corrections(&mut self, corpus: &Corpus) -> bool {
+        let is_correction =
+            |verdict: Option<Verdict>| verdict.is_some_and(|it| it.reaction == Reaction::Correction);
+        let mut opens_with_one = vec![false; corpus.turns.len()];
+        let corrected = corpus.turns.iter().filter(|turn| is_correction(turn.reaction));
+        corrected.filter_map(|turn| turn.text.following).for_each(|next| opens_with_one[next] = true);
+        let mut has_changed = false;
+        for heart in &mut self.hearts {
+            let is_judged_one = |turn: usize| {
+                let steer = heart.steer.and_then(|steer| corpus.turns[turn].steers[steer].verdict);
+                heart.opens_turn && opens_with_one[turn] || is_correction(steer)
+            };
+            let corrects = heart.is_feedback || heart.entry.turn.is_some_and(is_judged_one);
+            has_changed |= std::mem::replace(&mut heart.corrects, corrects) != corrects;
+        }
+        has_changed
+    }
+
+    fn add_session(&mut self, session: &Session, corpus: &Corpus, zone: &TimeZone) {
         let origin = self.origins.len();
         let (agent, project) = (session.agent, session.project.clone());
         self.origins.push(Origin { agent, session: session.native_id.clone(), project });
@@ -125,15 +144,13 @@ impl Words {
             let index = session.turns.start + nth;
             let day = event.at().map(|at| Day::of(at, zone)).or(turn.and_then(|turn| turn.day));
             let entry = Entry { event: shared, origin, day, turn: turn.map(|_| index) };
-            let Some(message) = event.message() else {
+            if event.message().is_none() {
                 self.heads.push(entry);
                 continue;
-            };
+            }
             let opens_turn = turn.is_some_and(|turn| turn.text.prompts.binary_search(&position).is_ok());
-            let corrects = message.form == Form::Feedback
-                || opens_turn && corrections[index]
-                || turn.is_some_and(|turn| is_correcting_steer(turn, position));
-            self.hearts.push(Heart { opens_turn, corrects, ..Heart::unread(entry) });
+            let steer = turn.and_then(|turn| turn.steers.binary_search_by_key(&position, |it| it.event).ok());
+            self.hearts.push(Heart { opens_turn, steer, ..Heart::unread(entry) });
         }
     }
 
@@ -166,7 +183,12 @@ impl Words {
 
     /// Each heart's habits, in the hearts' order.
     pub fn habits(&self) -> &[Habits] {
-        self.habits.get_or_init(|| parallel::map(&self.hearts, |heart| Habits::of(&heart.message().text)))
+        self.habits.get_or_init(|| self.habits_start.finish(&self.hearts, Heart::habits))
+    }
+
+    /// Finds the habits of a few more hearts. False if there were none left.
+    pub fn advance_habits(&self) -> bool {
+        self.habits.get().is_none() && self.habits_start.advance(&self.hearts, HEARTS_AT_ONCE, Heart::habits)
     }
 
     /// Whether the scope's filter selects this text.
@@ -194,6 +216,8 @@ impl Words {
 impl Heart {
     fn unread(entry: Entry) -> Self {
         Self {
+            is_feedback: entry.event.message().is_some_and(|message| message.form == Form::Feedback),
+            steer: None,
             entry,
             kind: Kind::Prompt,
             template: false,
@@ -202,6 +226,10 @@ impl Heart {
             opens_turn: false,
             corrects: false,
         }
+    }
+
+    fn habits(&self) -> Habits {
+        Habits::of(&self.message().text)
     }
 
     pub fn message(&self) -> &Message {
@@ -241,13 +269,6 @@ impl Heart {
         let last = &corpus.session_of(turn).events[*turn.text.prompts.last()?];
         turn.pushback().filter(|_| std::ptr::eq(last, &*self.entry.event))
     }
-}
-
-fn is_correcting_steer(turn: &Turn, position: usize) -> bool {
-    let steer = turn.steers.binary_search_by_key(&position, |steer| steer.event);
-    steer.is_ok_and(|nth| {
-        turn.steers[nth].verdict.is_some_and(|verdict| verdict.reaction == Reaction::Correction)
-    })
 }
 
 /// A message's kind, whether it is a chore, and how many words were typed.
