@@ -7,8 +7,9 @@ function serve(): void {
     const reader = new Blob(files).stream().getReader({ mode: "byob" });
     // Chromium never ends a pending read whose reader was collected.
     held.push(reader);
-    let result = await reader.read(new Uint8Array(2 << 20));
-    while (!result.done) result = await reader.read(new Uint8Array(result.value.buffer));
+    const options = { min: 1 << 20 };
+    let result = await reader.read(new Uint8Array(2 << 20), options);
+    while (!result.done) result = await reader.read(new Uint8Array(result.value.buffer), options);
     postMessage("done");
   };
 }

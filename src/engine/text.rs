@@ -1,5 +1,7 @@
 //! Measures and trims prose.
 
+use wide::u8x16;
+
 /// Words split on white space. Chinese and Japanese count one word for two characters, and bare table or
 /// list marks are not words.
 pub fn count_words(text: &str) -> u32 {
@@ -46,19 +48,9 @@ struct WordCount {
 
 impl WordCount {
     fn add_line(&mut self, line: &str) {
-        let bytes = line.as_bytes();
-        // In most lines every word counts, so counting their starts is enough, and many times faster.
-        if bytes.iter().fold(true, |is_plain, &byte| is_plain & (byte >= b' ') & (byte != b'|'))
-            && !line.contains("---")
-            && (line.is_ascii() || !line.contains(|c: char| c > ' ' && (c.is_whitespace() || is_unspaced(c))))
-        {
-            let starts = bytes
-                .iter()
-                .zip(bytes.iter().skip(1))
-                .filter(|&(&one, &next)| (one == b' ') & (next != b' '));
+        if let Some(words) = plain_words(line) {
             let marks = line.split_ascii_whitespace().next().is_some_and(is_list_mark);
-            self.spaced +=
-                (starts.count() + usize::from(line.starts_with(|c| c != ' ')) - usize::from(marks)) as u32;
+            self.spaced += words - u32::from(marks);
             return;
         }
         for (position, word) in line.split_whitespace().enumerate() {
@@ -79,6 +71,26 @@ impl WordCount {
     fn total(&self) -> u32 {
         self.spaced + self.unspaced_chars.div_ceil(2)
     }
+}
+
+/// In most lines only spaces part words and none is a table's mark. Counting their starts is many times faster.
+fn plain_words(line: &str) -> Option<u32> {
+    let (blocks, tail) = line.as_bytes().as_chunks::<16>();
+    let mut last = [b' '; 16];
+    last[..tail.len()].copy_from_slice(tail);
+    let (mut words, mut dashes, mut after_space, mut odd) = (0, 0, 1, u8x16::ZERO);
+    for block in blocks.iter().chain([&last]).map(|block| u8x16::from_array(*block)) {
+        let equal = |byte| block.simd_eq(u8x16::splat(byte));
+        let spaces = equal(b' ').to_bitmask();
+        words += ((spaces << 1 | after_space) & !spaces & 0xffff).count_ones();
+        after_space = spaces >> 15;
+        dashes += equal(b'-').to_bitmask().count_ones();
+        odd |= equal(b'|') | block.min(u8x16::splat(0x1f)).simd_eq(block);
+    }
+    let parts_words = |c: char| c > ' ' && (c.is_whitespace() || is_unspaced(c));
+    let is_odd =
+        odd.any() || dashes > 2 && line.contains("---") || !line.is_ascii() && line.contains(parts_words);
+    (!is_odd).then_some(words)
 }
 
 fn is_table_mark(word: &str) -> bool {
@@ -193,7 +205,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn plain_lines_count_as_any_others_do(line in "[ a*+:~é•\u{a0}字-]{0,12}") {
+        fn plain_lines_count_as_any_others_do(line in "[ a*+:~é•\u{a0}字-]{0,12}[ a]{0,40}") {
             proptest::prop_assert_eq!(count_words(&line), count_words(&format!("{line}\t")));
         }
     }

@@ -2,14 +2,25 @@
 
 use std::cell::RefCell;
 
-use js_sys::{Promise, Uint8Array};
+use js_sys::{Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 const BUFFER_BYTES: u32 = 2 << 20;
+/// Left alone, Chromium answers with 70 kB at a time, and each answer leaves a kilobyte of garbage.
+const LEAST_BYTES: u32 = 1 << 20;
 /// How much is copied at once: little enough to be still in the processor's cache when it is parsed.
 const PIECE_BYTES: u32 = 256 << 10;
+
+#[wasm_bindgen]
+extern "C" {
+    /// `web_sys` lacks the options, which an older browser ignores.
+    type FillingReader;
+
+    #[wasm_bindgen(method)]
+    fn read(this: &FillingReader, buffer: &Uint8Array, options: &Object) -> Promise;
+}
 
 thread_local! {
     /// The buffers of streams that have ended.
@@ -25,18 +36,19 @@ pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<
     loop {
         let result: ReadableStreamReadResult = JsFuture::from(pending).await?.unchecked_into();
         let chunk: Uint8Array = result.get_value().unchecked_into();
-        if result.get_done() == Some(true) {
-            SPARE.with_borrow_mut(|spare| {
-                spare.extend(chunk.is_object().then(|| Uint8Array::new(&chunk.buffer())))
-            });
-            return Ok(());
-        }
-        let length = chunk.length();
+        // The read that ends a stream may bring its last bytes.
+        let length = if chunk.is_object() { chunk.length() } else { 0 };
         for start in (0..length).step_by(PIECE_BYTES as usize) {
             let end = length.min(start + PIECE_BYTES);
             let piece = &mut piece[..(end - start) as usize];
             chunk.subarray(start, end).copy_to(piece);
             each(piece);
+        }
+        if result.get_done() == Some(true) {
+            SPARE.with_borrow_mut(|spare| {
+                spare.extend(chunk.is_object().then(|| Uint8Array::new(&chunk.buffer())))
+            });
+            return Ok(());
         }
         reader.recycle(&chunk);
         pending = reader.read();
@@ -63,7 +75,12 @@ impl Reader {
 
     fn read(&self) -> Promise {
         match self {
-            Self::OwnBuffer(reader, buffer) => reader.read_with_array_buffer_view(buffer),
+            Self::OwnBuffer(reader, buffer) => {
+                let options = Object::new();
+                Reflect::set(&options, &"min".into(), &LEAST_BYTES.into())
+                    .expect("a new object takes any key");
+                reader.unchecked_ref::<FillingReader>().read(buffer, &options)
+            }
             Self::Plain(reader) => reader.read(),
         }
     }
