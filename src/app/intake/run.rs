@@ -17,7 +17,7 @@ const BATCHES_PER_READER: usize = 2;
 const EARLY_MS: f64 = 300.0;
 const EARLY_SLOWING: f64 = 8.0;
 /// While folders are being listed, the total is not known.
-const LONG_LISTING_MS: f64 = 600.0;
+const LONG_LISTING_MS: f64 = 400.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
 static SERIAL: AtomicU32 = AtomicU32::new(1);
