@@ -72,3 +72,9 @@ need_browser() {
   node --import tsx --eval "import('./scripts/lib/browsers.ts').then(({ locate }) => locate('$1'))" 2>/dev/null ||
     need_system_package "$2" || missing "the browser $1"
 }
+
+need_fuzz_package() {
+  cp fuzz/manifest.toml fuzz/Cargo.toml
+  # What is fuzzed has the same versions as what is shipped.
+  cp Cargo.lock fuzz
+}

@@ -47,7 +47,11 @@ fn deliver(packet: &Packet) {
 /// Takes whatever the file holds now, whatever its `size` said.
 async fn read_alone(batch: Batch, path: &str, file: &File) -> Result<Vec<Reading>, JsValue> {
     let mut reader = FileReader::new(path);
-    match stream_reporting(batch, file, |chunk| reader.feed(chunk)).await {
+    let feed = |chunk: &[u8]| {
+        reader.feed(chunk);
+        !reader.has_refused()
+    };
+    match stream_reporting(batch, file, feed).await {
         Ok(bytes) => Ok(finish(reader, bytes != file.size() as u64 || is_newer(file, batch))),
         // Chromium calls every failure of a stream a network error. A plain read names the cause.
         Err(error) => Err(JsFuture::from(file.slice_with_i32_and_i32(0, 1)?.array_buffer())
@@ -77,6 +81,7 @@ async fn read_joined(batch: Batch, paths: &[String], files: &Array) -> Result<Ve
             let finished = finished.zip(newer.next()).map(|((reader, _), changing)| finish(reader, changing));
             readings.extend(finished.into_iter().flatten());
         }
+        true
     })
     .await?;
     // Firefox streams what a file holds now, so one that grew has shifted every boundary after it.
@@ -95,15 +100,19 @@ fn finish(reader: FileReader, changing: bool) -> Vec<Reading> {
 }
 
 /// Returns how many bytes there were.
-async fn stream_reporting(batch: Batch, blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<u64, JsValue> {
+async fn stream_reporting(
+    batch: Batch,
+    blob: &Blob,
+    mut each: impl FnMut(&[u8]) -> bool,
+) -> Result<u64, JsValue> {
     let (mut bytes, mut reported) = (0, 0);
     stream::for_each_chunk(blob, |chunk| {
-        each(chunk);
         bytes += chunk.len() as u64;
         if bytes - reported >= BYTES_BETWEEN_REPORTS {
             reported = bytes;
             crate::report(&Report::Progress { batch: batch.id, bytes });
         }
+        each(chunk)
     })
     .await?;
     Ok(bytes)

@@ -27,8 +27,8 @@ thread_local! {
     static SPARE: RefCell<Vec<Uint8Array>> = RefCell::default();
 }
 
-/// Calls `each` with all the bytes of `blob`, in order.
-pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<(), JsValue> {
+/// Calls `each` with the bytes of `blob`, in order, for as long as it wants more.
+pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8]) -> bool) -> Result<(), JsValue> {
     // Chromium never ends a pending read whose reader was collected. Holding it in this future roots it.
     let mut reader = Reader::new(blob)?;
     let mut piece = vec![0; PIECE_BYTES as usize];
@@ -42,7 +42,10 @@ pub async fn for_each_chunk(blob: &Blob, mut each: impl FnMut(&[u8])) -> Result<
             let end = length.min(start + PIECE_BYTES);
             let piece = &mut piece[..(end - start) as usize];
             chunk.subarray(start, end).copy_to(piece);
-            each(piece);
+            if !each(piece) {
+                reader.cancel();
+                return Ok(());
+            }
         }
         if result.get_done() == Some(true) {
             SPARE.with_borrow_mut(|spare| {
@@ -83,6 +86,13 @@ impl Reader {
             }
             Self::Plain(reader) => reader.read(),
         }
+    }
+
+    fn cancel(&self) {
+        let _ = match self {
+            Self::OwnBuffer(reader, _) => reader.cancel(),
+            Self::Plain(reader) => reader.cancel(),
+        };
     }
 
     /// A read detaches the buffer, and gives it back under the chunk.

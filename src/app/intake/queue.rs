@@ -48,8 +48,11 @@ impl Queue {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while bytes < limit
             && batch.len() < BATCH_FILES
-            && let Some((_, file)) = self.files.pop_last()
+            && let Some(newest) = self.files.last_entry()
+            // A large file goes alone, so that its reader can refuse it midway.
+            && (batch.is_empty() || newest.get().size < BATCH_BYTES)
         {
+            let file = newest.remove();
             bytes += file.size;
             batch.push(file);
         }

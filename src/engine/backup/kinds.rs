@@ -31,6 +31,7 @@ pub const KINDS: &[Kind] = &[
         name: "settings",
         noun: "settings file",
         check: check_settings,
+        respell: |json| Some(Settings::from_json(json).ok()?.to_json()),
         forget: |_, _| Forgotten::Nothing,
     },
 ];
@@ -40,6 +41,8 @@ pub struct Kind {
     /// What to call one record.
     pub noun: &'static str,
     pub check: fn(&str) -> Result<(), String>,
+    /// The same record as Debrief would write it.
+    pub respell: fn(&str) -> Option<String>,
     pub forget: fn(&str, &Gone) -> Forgotten,
 }
 
@@ -58,7 +61,13 @@ impl Kind {
 }
 
 const fn kind<R: Record>(noun: &'static str) -> Kind {
-    Kind { name: R::KIND, noun, check: |json| R::read(json).map(drop), forget: forget::<R> }
+    Kind {
+        name: R::KIND,
+        noun,
+        check: |json| R::read(json).map(drop),
+        respell: |json| Some(R::read(json).ok()?.to_json()),
+        forget: forget::<R>,
+    }
 }
 
 fn forget<R: Record>(json: &str, gone: &Gone) -> Forgotten {

@@ -18,6 +18,8 @@ use crate::text::counted;
 use kinds::{Forgotten, KINDS, Kind};
 
 const FORMAT: &str = "debrief-backup";
+/// The history of about 700,000 turns.
+const VALUE_LIMIT: usize = 20_000_000;
 
 #[derive(Serialize, Deserialize)]
 struct Backup {
@@ -51,11 +53,21 @@ pub fn read(file: &str) -> Result<Vec<Entry>, String> {
     if !file.contains(FORMAT) {
         return Err("is not a Debrief backup".to_owned());
     }
+    // Parsed values take far more memory than their text.
+    if memchr::memchr3_iter(b',', b'[', b'{', file.as_bytes()).count() > VALUE_LIMIT {
+        return Err("holds more than the limit of 20 million values".to_owned());
+    }
     let backup = Backup::from_json(file)?;
-    let entries = backup.entries();
+    let mut entries = backup.entries();
     for (key, json) in entries.iter().filter(|(key, _)| backup.records.contains_key(key)) {
         let kind = Kind::of(key).ok_or_else(|| format!("holds \"{key}\" from a newer version of Debrief"))?;
         (kind.check)(json).map_err(|cause| format!("holds a {} that {cause}", kind.noun))?;
+    }
+    if checksum(&entries) != backup.checksum {
+        // A formatter may have sorted the keys, or written 1.0 as 1.
+        for (key, json) in entries.iter_mut().filter(|(key, _)| backup.records.contains_key(key)) {
+            *json = Kind::of(key).and_then(|kind| (kind.respell)(json)).unwrap_or_default();
+        }
     }
     if checksum(&entries) != backup.checksum {
         return Err("is damaged or was edited: its content does not match its checksum".to_owned());

@@ -53,6 +53,15 @@ fn a_backup_restores_every_entry_even_one_that_cannot_be_read() {
 }
 
 #[test]
+fn a_backup_that_went_through_a_formatter_restores_the_same() {
+    let file = include_str!("../../../tests/fixtures/stored/backup-v1.json");
+    let mut sorted: serde_json::Value = serde_json::from_str(file).unwrap();
+    sorted.sort_all_objects();
+    let formatted = format!("{sorted:#}").replace(".0,", ",");
+    assert_eq!(super::read(&formatted), Ok(super::read(file).unwrap()));
+}
+
+#[test]
 fn a_newer_or_damaged_backup_is_refused() {
     let (browser, mut workspace) = visited();
     let (_, file) = MakeBackup(browser.entries()).answer(&mut workspace);
@@ -66,6 +75,7 @@ fn a_newer_or_damaged_backup_is_refused() {
         (file.replace("Hook", "Hool"), "checksum"),
         (file.replace("\"classifiers\":[\"", "\"classifiers\":[],\"x\":[\""), "damaged turn"),
         ("{}".to_owned(), "not a Debrief backup"),
+        (file.replacen('[', &format!("[{}", "0,".repeat(20_000_000)), 1), "limit of 20 million values"),
     ] {
         let refusal = restore(&mut Browser::default(), &bad).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");

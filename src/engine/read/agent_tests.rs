@@ -119,6 +119,18 @@ fn a_cursor_worker_is_known_by_its_folder() {
 }
 
 #[test]
+fn aider_reads_alike_with_any_line_ending() {
+    let file =
+        "\n# aider chat started at 2026-03-10 09:00:00\n\n#### add a cart  \n\nAdded.\n\n#### now a till  \n";
+    for ending in ["\n", "\r\n", "\r"] {
+        let workspace = crate::testing::load(&[("shop/.aider.chat.history.md", file.replace('\n', ending))]);
+        let corpus = workspace.corpus();
+        let prompts: Vec<_> = corpus.turns.iter().map(|turn| corpus.prompt(turn)).collect();
+        assert_eq!(prompts, ["add a cart", "now a till"], "{ending:?}");
+    }
+}
+
+#[test]
 fn an_aider_reply_keeps_its_headings_and_quotes() {
     let file = "# aider chat started at 2026-03-10 09:00:00\n\n#### /ask plan it  \n\n#### plan it  \n\n\
         Two steps.\n\n#### Step 1\n> A quote.\n\n#### one  \n####   \n#### two  \n> An error\nover two lines  \n";

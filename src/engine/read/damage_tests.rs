@@ -125,6 +125,17 @@ fn lines_past_a_limit_are_skipped_and_reported() {
 }
 
 #[test]
+fn a_file_with_no_line_end_is_refused_before_its_end() {
+    let (mut reader, megabyte) = (FileReader::new(PATH), vec![b'x'; 1 << 20]);
+    let fed = (0..8 << 10).take_while(|_| {
+        reader.feed(&megabyte);
+        !reader.has_refused()
+    });
+    assert_eq!(fed.count(), 256);
+    assert!(reader.finish()[0].source.complaint().unwrap().ends_with("a line that is longer than 256 MiB"));
+}
+
+#[test]
 fn what_is_no_transcript_is_named() {
     let cause = |bytes: &[u8]| read(bytes).source.complaint().unwrap();
     assert_eq!(cause(b""), "shop/one.jsonl is empty");

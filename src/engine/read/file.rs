@@ -4,6 +4,7 @@ use super::aider::Aider;
 use super::archive::{self, ARCHIVE_LIMIT, Allowance, Packing};
 use super::detect::{self, Container};
 use super::jsonl::JsonLines;
+use super::lines::endless;
 use super::{Fate, LINE_LIMIT, Reading};
 
 /// How many leading bytes are enough to tell a file's container.
@@ -100,7 +101,12 @@ impl FileReader {
 
     fn pass_on(&mut self, chunk: &[u8]) {
         match &mut self.state {
-            State::Lines(lines) => lines.feed(chunk),
+            State::Lines(lines) => {
+                lines.feed(chunk);
+                if lines.is_hopeless() {
+                    self.state = State::Unread(Fate::Failed(endless()));
+                }
+            }
             State::Markdown(history) => history.feed(chunk),
             State::Gathering(packing, bytes) => {
                 let (what, limit) = if packing.is_some() {

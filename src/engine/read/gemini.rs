@@ -7,6 +7,8 @@
 //! Rewound messages are kept, since the person did send them. Compaction restates the history under new ids,
 //! so a list that follows messages of the log's own adds nothing but its summary.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::format::{
@@ -23,6 +25,7 @@ use crate::event::{
 use crate::id::Id;
 
 const INJECTED_TAGS: &[&str] = &["session_context", "hook_context", "system_note"];
+const FOLDERS: &str = "**Workspace Directories:**";
 const END_OF_SUMMARY: &str = "</state_snapshot>";
 const SHELL_ESCAPE: &str = "I ran the following shell command:\n```sh\n";
 const REFUSALS: &[&str] = &["User denied execution", "User did not allow tool call"];
@@ -68,8 +71,9 @@ impl Gemini {
 
 impl Format for Gemini {
     fn record(&mut self, record: Json, place: Place, reading: &mut Reading) {
-        let id = record.get("sessionId").text();
-        if is_header(record) && self.chats.last().is_none_or(|chat| chat.id != id || chat.messages.is_empty())
+        if is_header(record)
+            && let id = record.get("sessionId").text()
+            && self.chats.last().is_none_or(|chat| chat.id != id || chat.messages.is_empty())
         {
             let is_worker = record.get("kind").is("subagent");
             self.chats.push(Chat { id: id.into_owned(), is_worker, ..Chat::default() });
@@ -88,7 +92,8 @@ impl Format for Gemini {
     fn finish(self: Box<Self>, reading: &mut Reading) {
         for Chat { id, is_worker, title, messages, .. } in self.chats {
             let mut track = Track::default();
-            track.events = messages.concat();
+            track.events.reserve_exact(messages.iter().map(Vec::len).sum());
+            track.events.extend(messages.into_iter().flatten());
             track.cwd = track.events.iter().find_map(|event| workspace(&event.noise()?.text));
             let parent = self.folder.as_ref().filter(|_| is_worker).unwrap_or(&id);
             let role = if is_worker { Role::Worker { id: id.clone(), relayed: false } } else { Role::Main };
@@ -101,7 +106,8 @@ impl Format for Gemini {
 
 /// The header has no working directory, but the session's context lists it.
 fn workspace(context: &str) -> Option<String> {
-    let (_, list) = context.strip_prefix("<session_context>")?.split_once("**Workspace Directories:**")?;
+    let context = context.strip_prefix("<session_context>")?;
+    let list = &context[memchr::memmem::find(context.as_bytes(), FOLDERS.as_bytes())? + FOLDERS.len()..];
     Some(list.trim_start().strip_prefix("- ")?.lines().next()?.to_owned())
 }
 
@@ -138,7 +144,10 @@ impl Chat {
 }
 
 fn summary(message: Json) -> Option<String> {
-    Some(joined_text(message.get("content"))).filter(|text| text.trim_end().ends_with(END_OF_SUMMARY))
+    let content = message.get("content");
+    // Decoding the session's context only to see how it ends would double the cost of a short chat.
+    memchr::memmem::find(content.raw(), b"state_snapshot")?;
+    Some(joined_text(content)).filter(|text| text.trim_end().ends_with(END_OF_SUMMARY))
 }
 
 fn user(message: Json, is_worker: bool, out: &mut Writer) {
@@ -149,7 +158,7 @@ fn user(message: Json, is_worker: bool, out: &mut Writer) {
         |text: &str| shown.as_ref().map_or(!is_injected(text), |shown| shown.contains(text.trim()));
     let (typed, added): (Vec<_>, Vec<_>) =
         text_blocks(content).map(Json::text).partition(|text| is_typed(text));
-    let words = shown.clone().unwrap_or_else(|| typed.join("\n"));
+    let words = shown.as_deref().map_or_else(|| lines(typed), Cow::from);
     let is_result = content.items().any(|part| part.get("functionResponse").exists());
     if is_result || words == NUDGE {
         out.aside(NoiseReason::Notice, &words);
@@ -163,12 +172,16 @@ fn user(message: Json, is_worker: bool, out: &mut Writer) {
     } else if !words.trim().is_empty() || content.items().any(|part| part.get("inlineData").exists()) {
         out.human(Form::Prompt, &words);
     }
-    out.aside(NoiseReason::Injected, &added.join("\n"));
+    out.aside(NoiseReason::Injected, &lines(added));
+}
+
+fn lines(mut texts: Vec<Cow<str>>) -> Cow<str> {
+    if texts.len() == 1 { texts.remove(0) } else { texts.join("\n").into() }
 }
 
 fn answer(message: Json, id: Id, out: &mut Writer) {
     let (content, place) = (message.get("content"), out.place);
-    out.prose(&content.string().unwrap_or_else(|| spoken(content)));
+    out.prose(&content.str().unwrap_or_else(|| spoken(content).into()));
     let usage = message.get("tokens");
     if usage.exists() || message.get("model").exists() {
         let output = count(usage, "output").saturating_add(count(usage, "thoughts"));

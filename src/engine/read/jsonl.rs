@@ -29,6 +29,11 @@ impl JsonLines {
         }
     }
 
+    /// Whether no reader has taken the file, and it seems to have no more line ends.
+    pub fn is_hopeless(&self) -> bool {
+        self.records.sink.format.is_none() && self.splitter.is_endless()
+    }
+
     /// Takes a file that is one record, laid out over many lines.
     pub fn feed_document(&mut self, bytes: &[u8]) {
         let place = Place { file: 0, line: 1, offset: 0, len: bytes.len() as u32 };

@@ -5,6 +5,8 @@ use crate::event::Place;
 /// The longest line that is read, in bytes. A longer one is skipped and reported.
 pub const LINE_LIMIT: usize = 64 << 20;
 
+const ENDLESS: u64 = 4 * LINE_LIMIT as u64;
+
 pub struct Line<'a> {
     pub place: Place,
     /// Without the line feed. `None` for a line past [`LINE_LIMIT`].
@@ -14,6 +16,11 @@ pub struct Line<'a> {
 /// Why a line with no bytes was skipped, as words that follow "line 12".
 pub fn too_long() -> String {
     format!("is longer than the limit of {} MiB", LINE_LIMIT >> 20)
+}
+
+/// Why a file was refused, as words that follow its name.
+pub fn endless() -> String {
+    format!("has no record, and a line that is longer than {} MiB", ENDLESS >> 20)
 }
 
 #[derive(Default)]
@@ -33,6 +40,11 @@ impl LineSplitter {
             chunk = &chunk[end + 1..];
         }
         self.carry(chunk);
+    }
+
+    /// Whether the current line is so far past the limit that its end is not worth waiting for.
+    pub fn is_endless(&self) -> bool {
+        self.len > ENDLESS
     }
 
     pub fn finish(&mut self, mut each: impl FnMut(Line)) {

@@ -146,7 +146,11 @@ impl Task {
             };
             task.map_err(|cause| format!(", line {number}: {cause}"))
         };
-        lines.into_iter().map(typed).collect()
+        let tasks: Vec<Self> = lines.into_iter().map(typed).collect::<Result<_, _>>()?;
+        if tasks.iter().any(|task| stratum_key(&task.task) == CLEAR_CONTROL) {
+            return Err(" have the stratum first, and need the name and then the stratum".into());
+        }
+        Ok(tasks)
     }
 
     /// Its name and stratum.
@@ -177,14 +181,21 @@ impl Task {
     }
 
     fn new(task: &str, stratum: &str) -> Result<Self, String> {
-        // Names that look alike must pair up.
-        let spaced = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (task, stratum) = (spaced(task), spaced(stratum).to_lowercase().replace([' ', '-'], "_"));
+        let (task, stratum) = (spaced(task), stratum_key(stratum));
         if [&task, &stratum].iter().any(|name| !(1..=NAME_CHARS).contains(&name.chars().count())) {
             return Err(format!("needs a name and a stratum of 1 to {NAME_CHARS} characters each"));
         }
         Ok(Self { task, stratum, content: None })
     }
+}
+
+/// Names that look alike must pair up.
+fn spaced(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn stratum_key(name: &str) -> String {
+    spaced(name).to_lowercase().replace([' ', '-'], "_")
 }
 
 /// The filled cells of a line, as it is typed or as a spreadsheet saves it. Its last separator is the one in use.

@@ -213,5 +213,7 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
     ] {
         assert_eq!(Task::list(saved).as_ref(), Ok(&typed), "{saved}");
     }
-    assert!(Task::list("stratum,task\nunformed,Cart").unwrap_err().contains("the name and then the stratum"));
+    for swapped in ["stratum,task\nunformed,Cart", "unformed,Cart\nClear control,Rename it"] {
+        assert!(Task::list(swapped).unwrap_err().contains("the name and then the stratum"), "{swapped}");
+    }
 }
