@@ -11,6 +11,9 @@ const DOCUMENT_BYTES: usize = 1200;
 const DOCUMENT_MARKS: usize = 4;
 /// Lines that are copied from a terminal keep the spaces that filled its width.
 const PADDING: &str = "    ";
+const RULE: &str = "────";
+/// A review bot's finding has one of these under its title.
+const SEVERITIES: [&str; 3] = ["Low Severity", "Medium Severity", "High Severity"];
 /// What is typed before or after a pasted block is no longer than this.
 const REMARK_BYTES: usize = 600;
 
@@ -27,9 +30,14 @@ impl<'a> Anatomy<'a> {
         let lines: Vec<Line> = pieces(text).map(Line::new).collect();
         let marks = || {
             let padded = text.lines().filter(|line| line.ends_with(PADDING) && !line.trim().is_empty());
-            lines.iter().filter(|line| line.is_typeset()).count() + padded.count()
+            // A ruled line stands between two records, and so marks both.
+            let ruled = lines.iter().filter(|line| line.text.starts_with(RULE));
+            lines.iter().filter(|line| line.is_typeset()).count() + padded.count() + 2 * ruled.count()
         };
         let is_document = text.len() >= DOCUMENT_BYTES && marks() >= DOCUMENT_MARKS;
+        if lines.len() > 2 && SEVERITIES.contains(&lines[1].text) {
+            return Self { is_relay: true, has_paste: true, own: Vec::new() };
+        }
         let first = lines.iter().position(|line| line.is_pasted);
         let block = first
             .zip(lines.iter().rposition(|line| line.is_pasted))

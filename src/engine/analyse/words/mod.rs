@@ -289,7 +289,7 @@ fn read(message: &Message) -> (Kind, bool, u32) {
 fn opens_with_command(text: &str) -> bool {
     let name = text.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
     name.is_some_and(|name| {
-        name.starts_with(|c: char| c.is_ascii_lowercase())
+        (text == "/" || name.starts_with(|c: char| c.is_ascii_lowercase()))
             && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':'))
     })
 }

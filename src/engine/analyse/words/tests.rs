@@ -81,6 +81,21 @@ fn prose_that_was_copied_from_a_terminal_is_a_relay() {
 }
 
 #[test]
+fn ruled_records_and_a_bots_finding_are_relays() {
+    let records = format!("\\nStep: {}\\n────────", words(90)).repeat(3);
+    let finding = "The total is rounded twice\\n\\nLow Severity\\n\\nBoth helpers round it.";
+    let workspace = play(&format!("you read on:{records}\nsay Done.\nyou {finding}\nsay Done.\nyou /"));
+    assert_eq!(kinds(&workspace), [Kind::Relay, Kind::Relay, Kind::Slash]);
+}
+
+#[test]
+fn a_hosts_poll_is_no_heart_and_a_typed_one_is() {
+    let session = |wrapper| play(&format!("you {wrapper}add a cart\nsay Added.\ncommand /context"));
+    assert_eq!(kinds(&session("<system_instruction>Work here.</system_instruction>")), [Kind::Prompt]);
+    assert_eq!(kinds(&session("")), [Kind::Prompt, Kind::Slash]);
+}
+
+#[test]
 fn a_browsers_console_is_a_relay() {
     let errors = "\\nThe sheet at “https://shop.example/basket.css” was left out, since the server sent no type.\
         \\nThe handler for the basket's button could not be found anywhere on the page. basket:12:40";

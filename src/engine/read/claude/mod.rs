@@ -101,6 +101,7 @@ impl Format for Claude {
         let renamed = is_uuid(&self.file_stem) && recorded != self.file_stem;
         let session = if renamed { self.file_stem } else { recorded };
         self.queue.drop_echoes(&mut self.main.events);
+        user::set_host_polls_aside(&mut self.main.events);
 
         let mut workers: Vec<_> = self.workers.into_iter().collect();
         workers.sort_by(|a, b| a.0.cmp(&b.0));

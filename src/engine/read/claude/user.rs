@@ -9,9 +9,11 @@
 //! 7. An `sdk-*` entry point is a script, unless the origin or a host's wrapper shows a person.
 //! 8. A plan hand-off starts a turn, but is not the person's.
 //! 9. Command and shell tags are the person's actions, and any other text or image is their prompt.
+//!
+//! A host program sends `/context` after each reply, to fill its meter. So that is no message where a host's wrapper shows.
 
 use super::{notification, results};
-use crate::event::{EventKind, Form, NoiseReason};
+use crate::event::{Event, EventKind, Form, Noise, NoiseReason};
 use crate::read::format::{by_opening, element, opens_with_tag, text_blocks};
 use crate::read::json::Json;
 use crate::read::track::Writer;
@@ -23,6 +25,8 @@ const AFTER_PLAN: &str = "If you need specific details from before exiting plan 
 /// Wrappers that only a person's editor or host program adds.
 const HOST_WRAPPERS: &[&str] = &["system_instruction", "system-instruction"];
 const OTHER_WRAPPERS: &[&str] = &["ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder"];
+
+const HOST_POLL: &str = "/context";
 
 const MACHINE_OPENINGS: &[(&str, NoiseReason)] = &[
     ("<local-command-stdout>", NoiseReason::CommandOutput),
@@ -96,6 +100,22 @@ pub fn read(record: Json, in_worker: bool, out: &mut Writer) {
 pub fn local_command(text: &str, out: &mut Writer) {
     if let Some((form, words)) = action(text) {
         out.human(form, words);
+    }
+}
+
+pub fn set_host_polls_aside(events: &mut [Event]) {
+    let is_hosts = |noise: &Noise| HOST_WRAPPERS.iter().any(|tag| opens_with_tag(&noise.text, tag));
+    if !events.iter().filter_map(Event::noise).any(is_hosts) {
+        return;
+    }
+    for event in events {
+        if event.message().is_some_and(|it| matches!(&it.form, Form::Command(name) if name == HOST_POLL)) {
+            event.kind = EventKind::Noise(Noise {
+                reason: NoiseReason::Scheduled,
+                text: HOST_POLL.into(),
+                wakes: false,
+            });
+        }
     }
 }
 
