@@ -7,7 +7,9 @@ use std::time::Instant;
 use debrief::read::{Agent, Fate, fate_by_name, read_bytes};
 use walkdir::WalkDir;
 
-const RUNS: usize = 5;
+const RUNS: usize = 20;
+/// Small files hold little tool output, which is the quickest part to read. So they are also compared apart.
+const SMALL_BYTES: usize = 32_000;
 
 fn main() -> anyhow::Result<()> {
     let mut by_agent: BTreeMap<Agent, Vec<(String, Vec<u8>)>> = BTreeMap::new();
@@ -24,20 +26,21 @@ fn main() -> anyhow::Result<()> {
             }
         }
     }
+    println!("{:12} {:>35} {:>35}", "", "all files", "files under 32 kB");
     for (agent, files) in by_agent {
-        let run = |_| {
-            let start = Instant::now();
-            files.iter().for_each(|(path, bytes)| drop(black_box(read_bytes(path, bytes))));
-            start.elapsed().as_secs_f64()
-        };
-        let fastest = (0..RUNS).map(run).fold(f64::INFINITY, f64::min);
-        let megabytes = files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() as f64 / 1e6;
-        println!(
-            "{:12} {:5} files {megabytes:8.2} MB {:7.0} MB/s",
-            agent.name(),
-            files.len(),
-            megabytes / fastest
-        );
+        let speed = |largest| speed(files.iter().filter(move |(_, bytes)| bytes.len() < largest));
+        println!("{:12} {:>35} {:>35}", agent.name(), speed(usize::MAX), speed(SMALL_BYTES));
     }
     Ok(())
+}
+
+fn speed<'a>(files: impl Iterator<Item = &'a (String, Vec<u8>)> + Clone) -> String {
+    let run = |_| {
+        let start = Instant::now();
+        files.clone().for_each(|(path, bytes)| drop(black_box(read_bytes(path, bytes))));
+        start.elapsed().as_secs_f64()
+    };
+    let fastest = (0..RUNS).map(run).fold(f64::INFINITY, f64::min);
+    let megabytes = files.clone().map(|(_, bytes)| bytes.len()).sum::<usize>() as f64 / 1e6;
+    format!("{} files, {megabytes:.2} MB, {:.0} MB/s", files.count(), megabytes / fastest)
 }

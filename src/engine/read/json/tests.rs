@@ -59,6 +59,14 @@ proptest! {
     }
 
     #[test]
+    fn an_opening_is_the_start_of_the_whole(text in "[a\n\"é😀]{0,120}", chars in 0..60_usize) {
+        for json in [Value::from(&*text).to_string(), ascii_only(&Value::from(&*text).to_string())] {
+            let opening = Tape::default().skim(json.as_bytes()).unwrap().0.opening(chars);
+            prop_assert_eq!(opening, text.chars().take(chars).collect::<String>());
+        }
+    }
+
+    #[test]
     fn every_cut_is_noticed(value in any_json(), cut: prop::sample::Index) {
         let json = format!("[{value}]");
         prop_assert_eq!(skimmed(&json.as_bytes()[..cut.index(json.len())]), Err(JsonError::CutOff));

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::text::head;
+
 /// The longest spelling of one character: an escaped surrogate pair.
 const LONGEST_ESCAPE: usize = 12;
 
@@ -33,7 +35,11 @@ pub fn bytes(raw: &[u8]) -> Cow<'_, [u8]> {
 }
 
 pub fn decode_opening(raw: &[u8], chars: usize) -> String {
-    decode(&raw[..raw.len().min(chars * LONGEST_ESCAPE)]).chars().take(chars).collect()
+    let first = |bytes: usize| decode(&raw[..raw.len().min(bytes)]);
+    // A cut spoils no more than an escape's length at the end, so twice the bytes nearly always do.
+    let usual = first(2 * chars);
+    let is_enough = raw.len() <= 2 * chars || head(&usual, chars + LONGEST_ESCAPE).len() < usual.len();
+    head(&if is_enough { usual } else { first(chars * LONGEST_ESCAPE) }, chars).to_owned()
 }
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.
