@@ -1,10 +1,15 @@
 // Runs in the browser. The yardstick: the quickest known way to read a folder's transcripts, doing nothing with them.
 // Each worker joins its share of the files in one blob, and streams that through one buffer.
 
+/** TypeScript's own types lack the options. */
+interface FillingReader {
+  read(buffer: Uint8Array, options: { min: number }): Promise<ReadableStreamReadResult<Uint8Array<ArrayBuffer>>>;
+}
+
 function serve(): void {
   const held: unknown[] = [];
   onmessage = async ({ data: files }: MessageEvent<File[]>) => {
-    const reader = new Blob(files).stream().getReader({ mode: "byob" });
+    const reader = new Blob(files).stream().getReader({ mode: "byob" }) as FillingReader;
     // Chromium never ends a pending read whose reader was collected.
     held.push(reader);
     const options = { min: 1 << 20 };

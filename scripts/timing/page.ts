@@ -21,6 +21,8 @@ const ROUTES: Record<string, Give> = {
 interface Load {
   ready: number;
   firstAnswer: number;
+  /** From `ready` until the audit, the rules and the gate are worked out. */
+  prepared: number;
   /** Browsers report only tasks of over 50 ms. Zero means that there was none. */
   longestTask: number;
   megabytes: number;
@@ -41,6 +43,7 @@ export async function timePage(dist: string, folder: string, runs: number): Prom
     row(`${route}: bare read`, bareMs, "ms");
     row(`${route}: ready`, readyMs, `ms, ${(readyMs / bareMs).toFixed(2)} times the bare read`);
     row(`${route}: first numbers`, median(loads.map((one) => one.firstAnswer)), "ms");
+    row(`${route}: audit, rules and gate`, median(loads.map((one) => one.prepared)), "ms after ready");
     row(`${route}: longest main-thread task`, longestTask || "under 50", "ms");
     const [bareMegabytes, megabytes] = [bareLoads, loads].map((all) => Math.max(...all.map((one) => one.megabytes)));
     row(`${route}: peak memory, with workers`, megabytes || "unknown", `MB (bare read ${Math.round(bareMegabytes)})`);
@@ -89,9 +92,16 @@ async function load(url: string, folder: string, give: Give, after?: (page: Page
       return { ready: ready - intake, firstAnswer: firstAnswer - intake, longestTask };
     });
     if (Number.isNaN(times.ready)) throw new Error(`The page found no transcripts in ${folder}.`);
+    const prepared = await page.evaluate(async () => {
+      const [mark] = performance.getEntriesByName("ready");
+      // The bare page has nothing to prepare.
+      while (document.querySelector("main") && !performance.getEntriesByName("prepared").length)
+        await new Promise((resolve) => setTimeout(resolve, 100));
+      return (performance.getEntriesByName("prepared").at(0) ?? mark).startTime - mark.startTime;
+    });
     const megabytes = await peakMegabytes(browser);
     await after?.(page);
-    return { ...times, megabytes };
+    return { ...times, prepared, megabytes };
   } finally {
     await browser.close();
   }
