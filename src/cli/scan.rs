@@ -42,6 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
             Server::D1.plan(&workspace, &Subject::Turns(filter.clone())).map_err(anyhow::Error::msg)?;
         d1::ask(&mut workspace, &calls);
     }
+    // The rules end in a long stretch on one core. With this start, the audit fills the others meanwhile.
+    workspace.words();
     output::write(&args.out, EXPORTS, &workspace, &filter)?;
 
     let scope = workspace.scope(&filter);

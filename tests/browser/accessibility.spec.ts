@@ -50,13 +50,28 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
-test("no page scrolls sideways at 800 px", async ({ app, page }) => {
-  await page.setViewportSize({ width: 800, height: 900 });
-  await app.open();
-  await app.loadSample();
-  await walk(page, async (name) => {
-    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(800);
+for (const width of [800, 420]) {
+  test(`no page scrolls sideways at ${width} px`, async ({ app, page }) => {
+    await page.setViewportSize({ width, height: 900 });
+    await app.open();
+    await app.loadSample();
+    await walk(page, async (name) => {
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
+    });
   });
+}
+
+test("the focus stays near a control that goes away", async ({ app, page }) => {
+  const expectFocusIn = (region: string): Promise<void> => expect(page.locator(`${region}:focus-within`)).toBeVisible();
+  await app.open("#/overview?days=7");
+  await app.take(() => page.getByRole("button", { name: "Try sample data" }).press("Enter"));
+  await expectFocusIn("main");
+  await page.getByRole("button", { name: "I added this rule" }).first().press("Enter");
+  await expect(page.getByRole("link", { name: /did it help/ }).first()).toBeVisible();
+  await expectFocusIn("main");
+  await page.getByRole("button", { name: "Reset" }).press("Enter");
+  await expect(page.getByRole("button", { name: "Reset" })).toBeHidden();
+  await expectFocusIn(".top");
 });
 
 test("a dialog takes the focus and gives it back, and keys are listed", async ({ app, page }) => {

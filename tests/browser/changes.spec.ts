@@ -117,3 +117,11 @@ test("no marker reaches a shared file, and summaries stand side by side", async 
   await expect(page.getByRole("row", { name: /^Sessions/ })).toHaveText("Sessions712");
   await expect(page.getByRole("alert")).toHaveText("cy.json is not a Debrief summary.");
 });
+
+test("a rule adopted over old transcripts asks for recent ones", async ({ app, page, folder }) => {
+  await app.open();
+  await app.drop(folder(work(300, 10, 4)));
+  await page.locator("[data-nudge=corrections]").getByRole("button", { name: "I added this rule" }).click();
+  await page.getByRole("link", { name: /did it help/ }).click();
+  await expect(page.getByText("The newest turn in its scope is from")).toBeVisible();
+});

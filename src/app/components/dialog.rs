@@ -20,9 +20,9 @@ pub fn Dialog(
         Some(dialog) => dialog.close(),
         None => {}
     });
-    // Only the backdrop has the dialog itself as its target.
-    let close_from_backdrop = move |event: leptos::ev::MouseEvent| {
-        if event_target::<web_sys::Element>(&event).tag_name() == "DIALOG" {
+    // Only the backdrop and Escape have the dialog itself as their target. `close` comes late, perhaps after a reopening.
+    let dismiss = move |event: &web_sys::Event| {
+        if event_target::<web_sys::Element>(event).tag_name() == "DIALOG" {
             open.set(false);
         }
     };
@@ -32,7 +32,14 @@ pub fn Dialog(
         }
     };
     view! {
-        <dialog node_ref=node class=class aria-label=title on:close=closed on:mousedown=close_from_backdrop>
+        <dialog
+            node_ref=node
+            class=class
+            aria-label=title
+            on:close=closed
+            on:cancel=move |event: web_sys::Event| dismiss(&event)
+            on:mousedown=move |event| dismiss(&event)
+        >
             <div class="dialog-head">
                 <h2>{title}</h2>
                 <button class="button quiet" on:click=move |_| open.set(false)>"Close"</button>

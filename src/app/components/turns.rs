@@ -21,17 +21,23 @@ pub struct Behind {
     title: String,
     pick: Pick,
     filter: Option<Filter>,
+    note: Option<&'static str>,
 }
 
 impl Behind {
     /// Picks from the turns that the filter bar selects.
     pub fn new(title: impl Into<String>, pick: impl Into<Pick>) -> Self {
-        Self { title: title.into(), pick: pick.into(), filter: None }
+        Self { title: title.into(), pick: pick.into(), filter: None, note: None }
     }
 
     /// Picks from the turns that `filter` selects instead.
     pub fn within(self, filter: Filter) -> Self {
         Self { filter: Some(filter), ..self }
+    }
+
+    /// Says why the turns' own marks may not match the figure.
+    pub fn noted(self, note: Option<&'static str>) -> Self {
+        Self { note, ..self }
     }
 
     pub fn open(&self) {
@@ -53,11 +59,11 @@ pub fn TurnsDrawer() -> impl IntoView {
     }
 }
 
-fn turn_list(Behind { pick, filter, .. }: Behind) -> AnyView {
+fn turn_list(Behind { pick, filter, note, .. }: Behind) -> AnyView {
     let only_pushback = RwSignal::new(false);
     let offset = super::use_offset(move || only_pushback.get());
-    let is_mixed =
-        !pick.0.iter().any(|test| matches!(test, Test::PushedBack | Test::Stopped | Test::Mark(_)));
+    let is_mixed = note.is_none()
+        && !pick.0.iter().any(|test| matches!(test, Test::PushedBack | Test::Stopped | Test::Mark(_)));
     let turns = use_answer(move || ListTurns {
         filter: filter.clone().unwrap_or_else(route::filter),
         pick: if only_pushback.get() { pick.clone().and(Test::PushedBack) } else { pick.clone() },
@@ -74,6 +80,7 @@ fn turn_list(Behind { pick, filter, .. }: Behind) -> AnyView {
                 <p role="status">{summary}</p>
                 <label hidden=!is_mixed><input type="checkbox" bind:checked=only_pushback />"Only where I pushed back"</label>
             </div>
+            {note.map(|note| view! { <p class="muted small">{note}</p> })}
             {answered(turns, |turns| view! { <ol class="list">{turns.rows.iter().map(turn_row).collect_view()}</ol> })}
             <Pager offset total size=PAGE />
         </div>

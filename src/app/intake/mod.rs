@@ -17,7 +17,7 @@ use debrief::id::Id;
 use debrief::view::session::{GetSampleRecord, GetToolText};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::FileSystemDirectoryHandle;
+use web_sys::{DragEvent, FileSystemDirectoryHandle};
 
 use crate::client::{self, Failure, protocol};
 use find::Node;
@@ -40,6 +40,7 @@ pub struct Intake {
     pub folders: RwSignal<Vec<FileSystemDirectoryHandle>, LocalStorage>,
     /// Counts changes of status, so that a paint that was awaited for an earlier one is ignored.
     turn: StoredValue<u32>,
+    first_refusal: StoredValue<Option<Callback<DragEvent>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +61,21 @@ pub struct Progress {
 
 /// Starts the readers, and accepts drops from now on.
 pub fn provide() {
-    let (progress, dragging, is_sample, is_partial, is_settled, notice, turn) = Default::default();
+    let (progress, dragging, is_sample, is_partial, is_settled, notice, turn, first_refusal) =
+        Default::default();
     let (status, folders) = (RwSignal::new(Status::Empty), RwSignal::new_local(Vec::new()));
-    let intake =
-        Intake { status, progress, dragging, is_sample, is_partial, is_settled, notice, folders, turn };
+    let intake = Intake {
+        status,
+        progress,
+        dragging,
+        is_sample,
+        is_partial,
+        is_settled,
+        notice,
+        folders,
+        turn,
+        first_refusal,
+    };
     provide_context(intake);
     session::start(intake);
     inputs::accept_drops(intake);
@@ -89,6 +101,11 @@ impl Intake {
     /// Replaces whatever is loaded. The next drop replaces the sample in its turn.
     pub fn load_sample(self) {
         session::with(|session| session.load_sample());
+    }
+
+    /// While the calling page is on show, it sees each drop first, and claims it by preventing the default.
+    pub fn offer_drops(self, page: impl Fn(DragEvent) + Send + Sync + 'static) {
+        self.first_refusal.set_value(Some(Callback::new(page)));
     }
 
     pub fn open_folder_picker(self) {

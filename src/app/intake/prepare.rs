@@ -17,7 +17,11 @@ pub fn start(intake: Intake) {
         let is_wanted = move || intake.is_settled.get_untracked() && untrack(client::revision) == revision;
         spawn_local(async move {
             TimeoutFuture::new(if was_settled == Some(true) { PAUSE_MS } else { 0 }).await;
-            while is_wanted() && client::ask(Prepare).await == Ok(true) {}
+            while is_wanted() {
+                if client::ask(Prepare).await != Ok(true) {
+                    return super::mark("prepared");
+                }
+            }
         });
         is_settled
     });

@@ -2,6 +2,7 @@
 
 mod banners;
 mod filter_bar;
+mod focus;
 mod rail;
 
 use debrief::view::load::GetChoices;
@@ -50,6 +51,7 @@ pub fn Shell() -> impl IntoView {
         }
     });
 
+    focus::keep();
     let main = NodeRef::<Main>::new();
     let focus_page = move || main.get_untracked().map(|main| main.focus());
     Effect::new(move |earlier: Option<()>| {

@@ -10,6 +10,8 @@ use super::{Exchange, Judge, Reaction, Verdict};
 
 /// With fewer labels than this, cross-validation cannot tell a gain from luck.
 pub const MIN_LABELS_TO_ADAPT: usize = 20;
+/// So many must be of another reaction than the commonest. Labels of one reaction teach only to say it always.
+pub const MIN_OTHER_LABELS: usize = 3;
 const FOLDS: usize = 5;
 const PASSES: usize = 6;
 

@@ -10,7 +10,7 @@ mod rules;
 pub mod train;
 mod verdict;
 
-pub use adapt::{Adaptation, Adapted, CrossCheck, MIN_LABELS_TO_ADAPT, adapt};
+pub use adapt::{Adaptation, Adapted, CrossCheck, MIN_LABELS_TO_ADAPT, MIN_OTHER_LABELS, adapt};
 pub use detector::{Classifier, Detector, DetectorSettings, RuleHit};
 pub use explain::Reason;
 pub use gate::{GateClass, GateInput, GateVerdict};

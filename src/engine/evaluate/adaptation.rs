@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::cases;
 use super::label::{Label, LabelSet};
-use crate::classify::{self, Adaptation, CrossCheck, MIN_LABELS_TO_ADAPT, Verdict};
+use crate::classify::{
+    self, Adaptation, CrossCheck, MIN_LABELS_TO_ADAPT, MIN_OTHER_LABELS, Reaction, Verdict,
+};
 use crate::corpus::OwnedExchange;
 use crate::id::Id;
 use crate::workspace::Workspace;
@@ -37,7 +39,10 @@ impl Learnt {
             .iter()
             .filter(|(label, words)| label.set == LabelSet::Dev && !words.text.is_empty())
             .collect();
-        if dev.len() < MIN_LABELS_TO_ADAPT {
+        let others = |reaction| dev.iter().filter(|(label, _)| label.reaction != reaction).count();
+        if dev.len() < MIN_LABELS_TO_ADAPT
+            || Reaction::ALL.into_iter().any(|it| others(it) < MIN_OTHER_LABELS)
+        {
             return known.check.map(|_| Self::default());
         }
         dev.sort_by_key(|(label, _)| (std::cmp::Reverse(label.at), label.id));

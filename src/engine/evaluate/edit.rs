@@ -19,6 +19,12 @@ pub enum Edit {
         choice: Option<Choice>,
         set: LabelSet,
     },
+    /// Takes back the latest [`Edit::Label`] of this turn. Should that be forgotten, `dealt_with` is what it had.
+    Undo {
+        id: Id,
+        dealt_with: Option<Choice>,
+        set: LabelSet,
+    },
     /// Gives the last word on a turn that a teammate labelled otherwise, or takes that word back.
     Settle {
         id: Id,
@@ -54,6 +60,12 @@ pub struct Edited {
     pub asks_about_excerpts: bool,
 }
 
+/// A card in hand does not know what another tab has done, so the engine remembers what a label replaced.
+pub(crate) struct Relabelling {
+    before: Option<Choice>,
+    after: Option<Choice>,
+}
+
 impl Edit {
     /// The error is a sentence, and then nothing has changed.
     pub fn apply(self, workspace: &mut Workspace) -> Result<Edited, String> {
@@ -67,6 +79,19 @@ impl Edit {
                     return Err("That turn is no longer loaded.".into());
                 }
                 touched.push(id);
+                let before = workspace.labels().choice(id);
+                let writes = workspace.change_labels(|book| book.label(id, choice, set, now))?;
+                let after = workspace.labels().choice(id);
+                workspace.relabellings(id).push(Relabelling { before, after });
+                writes
+            }
+            Self::Undo { id, dealt_with, set } => {
+                let choice = match workspace.relabellings(id).pop() {
+                    Some(Relabelling { after, .. }) if after != workspace.labels().choice(id) => {
+                        return Err("That label was changed elsewhere since, so it stays.".into());
+                    }
+                    latest => latest.map_or(dealt_with, |latest| latest.before),
+                };
                 workspace.change_labels(|book| book.label(id, choice, set, now))?
             }
             Self::Settle { id, choice, is_settled } => {
@@ -120,6 +145,10 @@ impl Edit {
 }
 
 impl Book {
+    fn choice(&self, id: Id) -> Option<Choice> {
+        self.labels.get(&id).map(Label::choice)
+    }
+
     fn label(
         &mut self,
         id: Id,

@@ -21,5 +21,6 @@ pub mod scores;
 mod tests;
 
 pub use book::{Book, KEY_PREFIXES, Write, sha256};
+pub(crate) use edit::Relabelling;
 pub use edit::{Edit, Edited};
 pub use label::{Choice, Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};

@@ -8,6 +8,8 @@ use crate::classify::{GateClass, GateInput, GateVerdict};
 use crate::corpus::{Corpus, Turn};
 use crate::workspace::Workspace;
 
+const TURNS_AT_ONCE: usize = 1_000;
+
 /// The gate's verdict as it is logged: thousandths, and a class unless the message skipped the gate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Score(pub u16, pub Option<GateClass>);
@@ -34,6 +36,13 @@ pub struct Scores(Vec<OnceLock<Option<Score>>>);
 impl Scores {
     pub fn new(corpus: &Corpus) -> Self {
         Self(vec![OnceLock::new(); corpus.turns.len()])
+    }
+
+    /// Scores a few more turns. False if there were none left.
+    pub fn advance(&self, corpus: &Corpus) -> bool {
+        let left = corpus.turns.iter().zip(&self.0).filter(|(_, score)| score.get().is_none());
+        let scored: Vec<_> = left.take(TURNS_AT_ONCE).map(|(turn, _)| self.of(turn, corpus)).collect();
+        !scored.is_empty()
     }
 
     pub fn of(&self, turn: &Turn, corpus: &Corpus) -> Option<Score> {

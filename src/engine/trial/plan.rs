@@ -13,6 +13,7 @@ use crate::json_rows::{self, Fields, needed};
 pub const CLEAR_CONTROL: &str = "clear_control";
 pub const MOST_TASKS: usize = 2_000;
 const NAME_CHARS: usize = 120;
+const NAME_HEADINGS: [&str; 5] = ["task", "name", "task name", "title", "id"];
 const SEPARATORS: [char; 3] = [',', '\t', ';'];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -124,9 +125,11 @@ impl Task {
         // A spreadsheet's header.
         if let Some((number, cells)) =
             lines.first().filter(|_| !is_json).map(|&(number, line)| (number, cells(line)))
-            && let Some(column) = cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case("stratum"))
+            && let headings = Vec::from_iter(cells.iter().map(|cell| cell.trim().to_lowercase()))
+            && let [first, ..] = &headings[..]
+            && (NAME_HEADINGS.contains(&&**first) || headings.iter().any(|heading| heading == "stratum"))
         {
-            if (column, cells.len()) != (1, 2) {
+            if headings.len() != 2 || first == "stratum" {
                 return Err(format!(
                     ", line {number}: needs just two columns, the name and then the stratum"
                 ));
@@ -182,6 +185,9 @@ impl Task {
 
     fn new(task: &str, stratum: &str) -> Result<Self, String> {
         let (task, stratum) = (spaced(task), stratum_key(stratum));
+        if [&task, &stratum].iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err("is not UTF-8 text: save the file as “CSV UTF-8”".into());
+        }
         if [&task, &stratum].iter().any(|name| !(1..=NAME_CHARS).contains(&name.chars().count())) {
             return Err(format!("needs a name and a stratum of 1 to {NAME_CHARS} characters each"));
         }

@@ -209,10 +209,12 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
     assert_eq!((typed[0].task.as_str(), typed[1].stratum.as_str()), ("Cart, then totals", CLEAR_CONTROL));
     for saved in [
         "Task,Stratum\r\n\"Cart, then totals\",\"unformed\"\r\n,\r\nRename it,clear control,\r\n",
+        "Name;Category\nCart, then totals;unformed\nRename it;clear control",
         "Cart, then totals;unformed\rRename\u{a0}it;clear control",
     ] {
         assert_eq!(Task::list(saved).as_ref(), Ok(&typed), "{saved}");
     }
+    assert!(Task::list("caf\u{fffd},unformed").unwrap_err().contains("line 1: is not UTF-8"));
     for swapped in ["stratum,task\nunformed,Cart", "unformed,Cart\nClear control,Rename it"] {
         assert!(Task::list(swapped).unwrap_err().contains("the name and then the stratum"), "{swapped}");
     }

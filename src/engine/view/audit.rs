@@ -21,6 +21,8 @@ pub struct AuditView {
     /// The sessions in which the person stepped in repeatedly.
     pub stepped_in: Rate,
     pub stuck_sessions: usize,
+    /// Those that spent tokens and have no turn here, which the other pages do not count.
+    pub sessions_without_turns: usize,
     pub wasted: u64,
     /// The gravest first, and among equals the most wasteful.
     pub flags: Vec<FlagRow>,
@@ -63,6 +65,7 @@ impl Query for GetAudit {
         AuditView {
             stepped_in: flags.iter().filter(|row| row.flag == Flag::MustAutomate).map(|row| row.raised).sum(),
             stuck_sessions: sessions.iter().filter(|audited| !audited.stuck.is_empty()).count(),
+            sessions_without_turns: sessions.iter().filter(|audited| audited.turns.is_empty()).count(),
             wasted: flags.iter().map(|row| row.wasted).fold(0, u64::saturating_add),
             flags,
             unsettled_files: sessions.iter().flat_map(|audited| audited.unsettled_files).cloned().collect(),

@@ -8,6 +8,7 @@ use crate::analyse::calibration::Calibration;
 use crate::analyse::nudges::{Nudge, nudges};
 use crate::analyse::overall::{Measured, Overall};
 use crate::analyse::{Dates, Filter, Window};
+use crate::classify::Classifier;
 use crate::corpus::Mark;
 use crate::stats::Rate;
 use crate::workspace::Workspace;
@@ -19,6 +20,8 @@ pub struct GetOverview(pub Filter);
 pub struct Overview {
     pub window: Window,
     pub sessions: usize,
+    /// The verdicts are those of a model that has learnt from the person's labels.
+    pub is_adapted: bool,
     pub overall: Overall,
     pub measured: Measured,
     /// How many turns have each of [`Mark::ALL`]. Unlike `overall`, it counts a correcting steer.
@@ -52,6 +55,8 @@ impl Query for GetOverview {
         Overview {
             window: scope.window,
             sessions: scope.by_session().len(),
+            is_adapted: workspace.detector().is_adapted()
+                && scope.settings.detector.classifier == Classifier::Model,
             overall: Overall::of(scope.corpus, &scope.turns),
             measured: Measured::of(scope.corpus, &scope.turns),
             marks: Mark::ALL.map(|mark| scope.turns.iter().filter(|turn| turn.mark() == mark).count()),

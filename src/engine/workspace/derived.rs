@@ -44,7 +44,11 @@ impl Workspace {
 
     /// The bundled model's. `None` for a stored turn that it never saw.
     pub fn gate_score(&self, turn: &Turn) -> Option<Score> {
-        self.derived.gate.get_or_init(|| Scores::new(self.corpus())).of(turn, self.corpus())
+        self.scores().of(turn, self.corpus())
+    }
+
+    fn scores(&self) -> &Scores {
+        self.derived.gate.get_or_init(|| Scores::new(self.corpus()))
     }
 
     pub(crate) fn repeat_cache(&self) -> &RepeatCache {
@@ -69,7 +73,7 @@ impl Workspace {
                 self.audit();
             }
         } else {
-            return self.words().advance_habits();
+            return self.words().advance_habits() || self.scores().advance(self.corpus());
         }
         true
     }

@@ -1,9 +1,12 @@
 //! What outranks the detector, or changes it: the person's labels, the model adapted to them, and a local model.
 
+use rustc_hash::FxHashMap;
+
 use super::{Derived, Workspace};
 use crate::corpus::Corpus;
-use crate::evaluate::Book;
 use crate::evaluate::adaptation::Learnt;
+use crate::evaluate::{Book, Relabelling};
+use crate::id::Id;
 use crate::local_model::Answers;
 
 #[derive(Default)]
@@ -11,6 +14,7 @@ pub(super) struct Labelling {
     own: Book,
     /// Labels on sample data, which go when it does.
     on_sample: Book,
+    relabellings: FxHashMap<Id, Vec<Relabelling>>,
     pub learnt: Learnt,
     pub local_answers: Answers,
 }
@@ -29,6 +33,11 @@ impl Workspace {
     /// For a change that moves no verdict.
     pub(crate) fn change_book<T>(&mut self, change: impl FnOnce(&mut Book) -> T) -> T {
         change(if self.is_sample { &mut self.labelling.on_sample } else { &mut self.labelling.own })
+    }
+
+    /// Those of one turn in this tab, the latest last.
+    pub(crate) fn relabellings(&mut self, turn: Id) -> &mut Vec<Relabelling> {
+        self.labelling.relabellings.entry(turn).or_default()
     }
 
     /// See [`Book::load`].

@@ -44,10 +44,17 @@ pub fn AuditPage() -> impl IntoView {
                 .into_any()
         }),
     };
+    let lede = move || {
+        let number = audit.get().map(|audit| audit.sessions_without_turns).filter(|&number| number > 0)?;
+        Some(format!(
+            "The audit takes in {} with tokens but no turn of yours here, such as scripted runs.",
+            counted(number, "session")
+        ))
+    };
     let contents = Contents::from_query(|| GetExport { export: Export::Audit, filter: route::filter() });
     let actions = view! { <ExportButton name=Export::Audit.file_name() label="Export audit" contents holds_text=true /> };
     view! {
-        <PageHeader title="Audit" actions=actions.into_any()>{move || audit.get().map(|audit| answer(&audit))}</PageHeader>
+        <PageHeader title="Audit" actions=actions.into_any() lede=lede.into_any()>{move || audit.get().map(|audit| answer(&audit))}</PageHeader>
         {move || audit.get().and_then(|audit| unsettled(&audit.unsettled_files))}
         <div class="audit">{body}</div>
         {hits.drawer()}

@@ -89,6 +89,7 @@ fn compared(names: &[String; 2], comparison: &Comparison) -> AnyView {
         <p><b>{verdict::sentence(comparison, &comparison.measure.describe(), Some(names))}</b></p>
         <div class="figures">{verdict::figures(comparison, [&names[0], &names[1]])}</div>
         {verdict::cautions(comparison)}
+        <p class="muted small">{verdict::blind_note(comparison)}</p>
     }
     .into_any()
 }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use super::verdict::{self, behind};
 use crate::charts::{Level, LineChart, Point, Tone, Unit};
 use crate::client::use_answer;
-use crate::components::{Column, Figure, Section, Table};
+use crate::components::{Column, Empty, Figure, Section, Table};
 use crate::format::{self, count, counted};
 
 const SIDES: [&str; 2] = ["Before", "After"];
@@ -46,6 +46,14 @@ pub fn scope(change: &Change) -> String {
 }
 
 pub fn result(change: &Change, found: &BeforeAfter) -> AnyView {
+    if let Some(last) = found.ended_early {
+        return view! {
+            <Empty title=format!("The newest turn in its scope is from {}", format::day(last))>
+                <p>"That is too long before the change. Drop recent transcripts, or press Edit and give the day on which you made it."</p>
+            </Empty>
+        }
+        .into_any();
+    }
     let comparison = &found.comparison;
     let left_out_days = format::days(found.left_out_from, change.day);
     let left_out = format!("{}, {left_out_days}", share(found.left_out, change));
@@ -62,6 +70,7 @@ pub fn result(change: &Change, found: &BeforeAfter) -> AnyView {
     let (sides, bars) = (verdict::figures(comparison, SIDES), verdict::bars(comparison, SIDES));
     let (chart, cautions, placebos) =
         (chart(change, found), verdict::cautions(comparison), placebos(&found.placebos));
+    let blind_note = verdict::blind_note(comparison);
     let chart_note = "The flat lines are the two periods, each with its 95% interval. Lower is better.";
     view! {
         <div class="figures">
@@ -77,8 +86,7 @@ pub fn result(change: &Change, found: &BeforeAfter) -> AnyView {
                     <p class="muted small">
                         "This is observational: anything else that changed around that day gets the same credit. "
                         "The days that prompted the change are left out, since a bad week tends to be followed by a "
-                        "better one anyway. Intervals resample whole sessions, and corrections are judged without "
-                        "the agent's next words."
+                        "better one anyway. Intervals resample whole sessions. "{blind_note}
                     </p>
                 </div>
             </Section>

@@ -49,7 +49,8 @@ pub fn figures(comparison: &Comparison, names: [&str; 2]) -> AnyView {
     let side = |label: &str, side: &Side| {
         let of = counted(side.rate.of, comparison.measure.unit());
         let note = format!("{} of {of}, in {}", count(side.rate.hits), counted(side.sessions, "session"));
-        let behind = behind(format!("{label}: {}", comparison.measure.describe()), &side.hits);
+        let behind = behind(format!("{label}: {}", comparison.measure.describe()), &side.hits)
+            .noted(blind_note(comparison));
         view! { <Figure label value=side.rate.percent() note behind /> }
     };
     let (value, note) = match comparison.difference {
@@ -71,9 +72,20 @@ pub fn bars(comparison: &Comparison, names: [&str; 2]) -> AnyView {
         let bar = Bar::rate(name, side.rate, behind(name.to_owned(), &side.turns))?;
         Some(Bar { interval: side.interval, faint: side.interval.is_none(), ..bar })
     };
-    let bars = names.into_iter().zip([&comparison.first, &comparison.second]).filter_map(bar).collect();
+    let bars: Vec<_> =
+        names.into_iter().zip([&comparison.first, &comparison.second]).filter_map(bar).collect();
+    if bars.is_empty() {
+        return ().into_any();
+    }
     view! { <Bars label=comparison.measure.describe() unit=Unit::Share(comparison.measure.name()) bars /> }
         .into_any()
+}
+
+pub fn blind_note(comparison: &Comparison) -> Option<&'static str> {
+    comparison.measure.rests_on_classifier().then_some(
+        "Here corrections are judged without the agent's next words, which differ between the sides, and without \
+         adapting to your labels. So counts differ from the Overview's, and from the marks on single turns.",
+    )
 }
 
 pub fn cautions(comparison: &Comparison) -> AnyView {

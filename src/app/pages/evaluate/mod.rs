@@ -10,7 +10,7 @@ mod scores;
 mod sets;
 mod teammates;
 
-use debrief::classify::{CrossCheck, MIN_LABELS_TO_ADAPT, Reaction};
+use debrief::classify::{CrossCheck, MIN_LABELS_TO_ADAPT, MIN_OTHER_LABELS, Reaction};
 use debrief::evaluate::LabelSet;
 use debrief::evaluate::cases::Contender;
 use debrief::evaluate::comparison::Behind;
@@ -119,7 +119,9 @@ fn nothing() -> AnyView {
 
 fn adaptation(check: Option<CrossCheck>) -> String {
     let Some(check) = check else {
-        return format!("It starts at {MIN_LABELS_TO_ADAPT} dev labels whose words are at hand.");
+        return format!(
+            "It starts at {MIN_LABELS_TO_ADAPT} dev labels whose words are at hand, {MIN_OTHER_LABELS} of them unlike the rest."
+        );
     };
     let outcome = if check.helps() {
         "The adapted model is in use."

@@ -2,6 +2,7 @@
 
 use debrief::evaluate::queue::Queue;
 use debrief::evaluate::{Choice, Edit, LabelSet};
+use debrief::id::Id;
 use debrief::view::Query;
 use debrief::view::labels::{Card, DealCards};
 use leptos::prelude::*;
@@ -68,7 +69,7 @@ impl Deck {
         let Some(before) = self.read(|card| card.label) else { return };
         let position = self.position.get();
         self.history.write().push((position, before));
-        self.give(position, Some(choice), true);
+        self.give(position, Some(choice), true, |id, choice, set| Edit::Label { id, choice, set });
         self.skip();
     }
 
@@ -83,18 +84,28 @@ impl Deck {
     pub fn undo(self) {
         let Some((position, before)) = self.history.write().pop() else { return };
         let is_still_settled = self.history.read().iter().any(|earlier| earlier.0 == position);
-        self.give(position, before, is_still_settled);
+        self.give(position, before, is_still_settled, |id, dealt_with, set| Edit::Undo {
+            id,
+            dealt_with,
+            set,
+        });
         self.position.set(position);
     }
 
-    fn give(self, position: usize, choice: Option<Choice>, is_settled: bool) {
+    fn give(
+        self,
+        position: usize,
+        choice: Option<Choice>,
+        is_settled: bool,
+        edit: fn(Id, Option<Choice>, LabelSet) -> Edit,
+    ) {
         let (id, before) = {
             let card = &mut self.cards.write()[position];
             (card.id, std::mem::replace(&mut card.label, choice))
         };
         let edit = match choice {
             Some(choice) if self.queue == Queue::Settle => Edit::Settle { id, choice, is_settled },
-            _ => Edit::Label { id, choice, set: self.set.get() },
+            _ => edit(id, choice, self.set.get()),
         };
         labels::edit(edit, move |outcome| {
             if outcome.is_err() {

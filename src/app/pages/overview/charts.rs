@@ -2,6 +2,7 @@
 
 use debrief::analyse::breakdown::{self, Group, Period};
 use debrief::analyse::calibration::LengthVerdict;
+use debrief::analyse::nudges::NudgeId;
 use debrief::analyse::{Pick, Test};
 use debrief::corpus::Mark;
 use debrief::view::overview::Overview;
@@ -83,6 +84,9 @@ pub fn reply_length(overview: &Overview) -> Option<AnyView> {
         (calibration.current_p50?, calibration.target_reply_words, calibration.band);
     let verdict = match calibration.verdict {
         LengthVerdict::TooLong => "Replies are too long.",
+        LengthVerdict::Ok if overview.nudges.iter().any(|nudge| nudge.id == NudgeId::LengthComplaints) => {
+            "The usual reply is about the right length, but some drew complaints."
+        }
         LengthVerdict::Ok => "Replies are about the right length.",
         LengthVerdict::TooShort => "Replies are too short.",
     };

@@ -69,6 +69,7 @@ pub fn lede(overview: &Overview) -> AnyView {
         "Pushing back is correcting the agent, interrupting it or rejecting an action."
         {left_out}
         {widened}
+        {overview.is_adapted.then_some(" The detector has learnt from your labels, which moves these figures.")}
     }
     .into_any()
 }

@@ -12,6 +12,7 @@ use super::words::texts::Drawer;
 use crate::client::use_answer;
 use crate::components::{CopyButton, PageHeader, Section, answered};
 use crate::format::{count, counted};
+use crate::intake::use_intake;
 use crate::route;
 use block::Block;
 use current::Current;
@@ -31,10 +32,11 @@ pub fn RulesPage() -> impl IntoView {
     let block = Block::new(Signal::derive(move || {
         rules.get().map(|rules| rules.advice.block.clone()).unwrap_or_default()
     }));
+    use_intake().offer_drops(move |event| current.take_dropped(&event));
     let drawer = Drawer::new();
     let lede = move || rules.get().map(|rules| lede(&rules));
     view! {
-        <div on:drop=move |event| current.take_dropped(&event)>
+        <div>
             <PageHeader title="Rules" lede=lede.into_any()>{move || rules.get().map(|rules| answer(&rules))}</PageHeader>
             <div class="rules-layout">
                 <div>{answered(rules, move |rules| list::lists(rules, block, drawer))}</div>
@@ -68,7 +70,7 @@ fn answer(Rules { advice, messages, .. }: &Rules) -> String {
 
 fn lede(rules: &Rules) -> AnyView {
     let searched = format!(
-        "Found in {} of yours: whatever you said {} times or more, in {} or more. Choose a project or an agent \
+        "Found in {} of yours, chores and answers aside: whatever you said {} times or more, in {} or more. Choose a project or an agent \
          above to write its own file. ",
         counted(rules.messages, "message"),
         rules.least.0,

@@ -42,14 +42,18 @@ pub fn TeamPage() -> impl IntoView {
         let files = event.data_transfer().and_then(|transfer| transfer.files());
         import(files.map(files_of).unwrap_or_default(), LARGEST_SMALL_IMPORT, add);
     };
+    let clear = move |_| {
+        members.set(Vec::new());
+        refusals.set(Vec::new());
+    };
     let actions = view! {
         <ShareButton />
         <ImportButton largest=LARGEST_SMALL_IMPORT label="Open summaries" accept=".json" multiple=true on_text=add />
-        <button class="button quiet" hidden=move || members.read().is_empty() on:click=move |_| members.set(Vec::new())>"Clear"</button>
+        <button class="button quiet" hidden=move || members.read().is_empty() on:click=clear>"Clear"</button>
     };
     let lede = "A summary holds numbers only. Each person saves their own, and anyone can drop several here.";
     view! {
-        <div class="team" on:dragover=|event: DragEvent| event.prevent_default() on:drop=dropped>
+        <div class="team" on:dragover=|event: DragEvent| event.prevent_default() on:drop=dropped on:change=move |_| refusals.set(Vec::new())>
             <PageHeader title="Team" actions=actions.into_any() lede=lede.into_any()>{move || answer(&members.read())}</PageHeader>
             <div class="stack cautions">
                 {move || refusals.get().into_iter().map(|cause| view! { <Note mood=Mood::Bad>{cause}</Note> }).collect_view()}

@@ -6,7 +6,9 @@ use super::*;
 use crate::classify::{Judge, Theme};
 use crate::corpus::Mark;
 use crate::evaluate::sha256;
+use crate::export::Export;
 use crate::testing::{empty, play};
+use crate::view::load::Prepare;
 use crate::view::load::{Clear, LoadSample};
 
 #[test]
@@ -117,4 +119,43 @@ fn the_queues_put_doubt_first_and_hold_only_disagreements() {
     assert!(leads.len() > 50 && leads.is_sorted());
     let disputed: Vec<_> = tab.deal(Queue::Disagree).into_iter().filter_map(|card| card.hints).collect();
     assert!(!disputed.is_empty() && disputed.iter().all(|hints| hints.model.reaction != hints.rules));
+}
+
+#[test]
+fn undo_keeps_what_another_tab_labelled() {
+    let (mut tab, mut other) = (Tab::new(sessions(1)), Tab::new(sessions(1)));
+    let id = tab.id(0);
+    let mut hear_of = |tab: &mut Tab, reaction| {
+        other.label(id, reaction).unwrap();
+        tab.ask(LoadLabels(other.store.clone().into_iter().collect()));
+    };
+    let undo = |tab: &mut Tab| {
+        let is_done = tab.edit(Edit::Undo { id, dealt_with: None, set: LabelSet::Dev }).is_ok();
+        (is_done, tab.workspace.labels().labels.get(&id).map(|label| label.reaction))
+    };
+    hear_of(&mut tab, Reaction::More);
+    tab.label(id, Reaction::Correction).unwrap();
+    assert_eq!(undo(&mut tab), (true, Some(Reaction::More)));
+    tab.label(id, Reaction::Correction).unwrap();
+    hear_of(&mut tab, Reaction::Neutral);
+    assert_eq!(undo(&mut tab), (false, Some(Reaction::Neutral)));
+}
+
+#[test]
+fn rules_and_words_follow_a_label_whether_or_not_they_were_prepared() {
+    let files = |tab: &Tab| {
+        [Export::Rules, Export::Proof, Export::Audit].map(|it| it.write(&tab.workspace, &all_dates()))
+    };
+    let (mut prepared, mut plain) = (Tab::new(sessions(300)), Tab::new(sessions(300)));
+    let steps = std::iter::repeat_with(|| prepared.ask(Prepare)).take_while(|&has_more| has_more).count();
+    assert!(steps > 6, "{steps}");
+    let before = files(&prepared);
+    for tab in [&mut prepared, &mut plain] {
+        tab.label_all(Queue::Uncertain);
+    }
+    prepared.ask(Prepare);
+    assert_eq!(files(&prepared), files(&plain));
+    assert_ne!(files(&prepared), before);
+    let corrections = |tab: &Tab| Vec::from_iter(tab.workspace.words().hearts.iter().map(|it| it.corrects));
+    assert_eq!(corrections(&prepared), corrections(&plain));
 }

@@ -111,3 +111,11 @@ fn with_every_turn_labelled_the_corrected_rate_is_exact() {
     let corrected = tab.ask(GetCorrectedRate(all_dates())).unwrap().corrected;
     assert_eq!((corrected.rate, corrected.interval), (0.5, (0.5, 0.5)));
 }
+
+#[test]
+fn labels_of_one_reaction_teach_nothing() {
+    let mut tab = Tab::new(sessions(10));
+    let before = tab.deal(Queue::Uncertain);
+    before.iter().take(25).for_each(|card| drop(tab.label(card.id, Reaction::Correction).unwrap()));
+    assert!(before.len() >= 25 && !tab.ask(Adapt) && !tab.workspace.detector().is_adapted());
+}

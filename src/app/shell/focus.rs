@@ -1,0 +1,40 @@
+//! Keeps the keyboard's place when the control that it was on is removed, hidden or disabled.
+
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement, MutationObserver, MutationObserverInit};
+
+const OUT_OF_REACH: &str = "[hidden], dialog:not([open]), button:disabled";
+
+/// Focus then goes to the nearest thing around it that is left.
+pub fn keep() {
+    // The focused element, and then all that it was in.
+    let trail = StoredValue::new_local(Vec::<Element>::new());
+    window_event_listener(ev::focusin, move |event| {
+        trail.set_value(
+            std::iter::successors(Some(event_target(&event)), |it: &Element| it.parent_element()).collect(),
+        );
+    });
+    let is_left = |element: &Element| element.is_connected() && element.closest(OUT_OF_REACH) == Ok(None);
+    let recover = move || {
+        let is_lost = document().active_element().is_none_or(|it| it.tag_name() == "BODY" || !is_left(&it));
+        let nearest = trail.with_value(|trail| {
+            trail.first().filter(|focused| is_lost && !is_left(focused))?;
+            trail.iter().find(|element| is_left(element)).cloned()
+        });
+        if let Some(nearest) = nearest.map(JsCast::unchecked_into::<HtmlElement>) {
+            // Once written, even -1 lets any element take focus.
+            nearest.set_tab_index(nearest.tab_index());
+            let options = web_sys::FocusOptions::new();
+            options.set_prevent_scroll(true);
+            let _ = nearest.focus_with_options(&options);
+        }
+    };
+    let changes = MutationObserverInit::new();
+    changes.set_subtree(true);
+    changes.set_child_list(true);
+    changes.set_attributes(true);
+    let observer = MutationObserver::new(Closure::<dyn Fn()>::new(recover).into_js_value().unchecked_ref());
+    let _ = observer.and_then(|observer| observer.observe_with_options(&document(), &changes));
+}
