@@ -2,7 +2,7 @@
 
 use debrief::analyse::breakdown::{self, Group, Period};
 use debrief::analyse::calibration::LengthVerdict;
-use debrief::analyse::nudges::NudgeId;
+use debrief::analyse::nudges::{Nudge, NudgeId};
 use debrief::analyse::{Pick, Test};
 use debrief::corpus::Mark;
 use debrief::view::overview::Overview;
@@ -82,10 +82,11 @@ pub fn reply_length(overview: &Overview) -> Option<AnyView> {
     let calibration = overview.calibration.clone();
     let (typical, target, (low, high)) =
         (calibration.current_p50?, calibration.target_reply_words, calibration.band);
+    let asks_for_less = |nudge: &Nudge| matches!(nudge.id, NudgeId::LongReplies | NudgeId::LengthComplaints);
     let verdict = match calibration.verdict {
         LengthVerdict::TooLong => "Replies are too long.",
-        LengthVerdict::Ok if overview.nudges.iter().any(|nudge| nudge.id == NudgeId::LengthComplaints) => {
-            "The usual reply is about the right length, but some drew complaints."
+        LengthVerdict::Ok if overview.nudges.iter().any(asks_for_less) => {
+            "The usual reply is about the right length, but some run long."
         }
         LengthVerdict::Ok => "Replies are about the right length.",
         LengthVerdict::TooShort => "Replies are too short.",

@@ -113,6 +113,11 @@ fn remarks<'a>(text: &'a str, lines: &[Line<'a>], is_document: bool) -> Vec<&'a 
             break;
         }
     }
+    // A CI log opens each step with its command, and a person would leave a colon or a gap.
+    remarks.pop_if(|last| {
+        let after = text.split_once(*last).map_or("", |(_, after)| after);
+        last.starts_with("Run ") && !last.ends_with([':', '.']) && !after.starts_with("\n\n")
+    });
     if let [.., Line { is_pasted: true, .. }, Line { is_pasted: false, text: last }] = lines {
         let before = text.trim_end().strip_suffix(last).unwrap_or_default();
         let stands_apart = before.ends_with("\n\n") || before.trim_end().ends_with(['`', '>']);

@@ -96,6 +96,12 @@ fn a_hosts_poll_is_no_heart_and_a_typed_one_is() {
 }
 
 #[test]
+fn a_ci_logs_opening_is_not_the_persons_remark() {
+    let workspace = play(&format!("you Run make check{}\nsay Done.\nyou Run it again:{}", log(), log()));
+    assert_eq!(Vec::from_iter(workspace.words().hearts.iter().map(|heart| heart.words)), [0, 3]);
+}
+
+#[test]
 fn a_browsers_console_is_a_relay() {
     let errors = "\\nThe sheet at “https://shop.example/basket.css” was left out, since the server sent no type.\
         \\nThe handler for the basket's button could not be found anywhere on the page. basket:12:40";
