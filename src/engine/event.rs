@@ -2,6 +2,7 @@
 
 use std::num::{NonZeroI64, NonZeroU64};
 use std::ops::AddAssign;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -314,7 +315,8 @@ pub struct Report {
     pub call: Option<Id>,
     /// `completed`, or the format's word for how else it ended.
     pub status: String,
-    pub text: String,
+    /// Reports are the longest texts, so the corpus's workers share them.
+    pub text: Arc<str>,
     /// The worker's context size at its last response.
     pub context: Option<u64>,
     /// The worker sent this text itself, so it stands over whatever a later notice says.

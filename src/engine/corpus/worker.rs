@@ -1,5 +1,7 @@
 //! Joins each subagent's brief, report and own thread.
 
+use std::sync::Arc;
+
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -29,7 +31,7 @@ pub struct Worker {
     pub description: String,
     /// `None` where the format hides it.
     pub brief: Option<String>,
-    pub report: String,
+    pub report: Arc<str>,
     pub status: String,
     pub report_words: u32,
     pub partial: bool,
@@ -131,7 +133,7 @@ fn worker(key: Id, told: &Told, sessions: &[Session], turns: &[Turn], zone: &Tim
     let &((reported_in, index), last) = told.reports.last().expect("a worker is known by a report");
     let worded =
         latest_first().find(|report| report.handed_back).or(latest_first().find(|r| !r.text.is_empty()));
-    let report = worded.map_or("", |report| &report.text);
+    let report = &worded.unwrap_or(last).text;
     let parent_events = &sessions[reported_in].events;
     let at = parent_events[index].at().or(session.events[launch].at());
     let own_thread = [session, &sessions[reported_in]]
@@ -151,7 +153,7 @@ fn worker(key: Id, told: &Told, sessions: &[Session], turns: &[Turn], zone: &Tim
         day: at.map(|at| Day::of(at, zone)),
         description: description.clone(),
         brief: brief.clone(),
-        report: report.to_owned(),
+        report: Arc::clone(report),
         status: last.status.clone(),
         report_words: text::count_words(report),
         partial: last.status != Report::COMPLETED || brief::admits_unfinished(report),

@@ -252,7 +252,7 @@ impl WorkerRecord {
             day: self.at.map(|at| Day::of(at, zone)),
             description: "Stored worker".to_owned(),
             brief: None,
-            report: String::new(),
+            report: Arc::default(),
             status: if self.completed { Report::COMPLETED } else { "unfinished" }.to_owned(),
             report_words: self.report_words,
             partial: self.partial,

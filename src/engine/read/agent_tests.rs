@@ -106,7 +106,7 @@ fn copilot_has_workers_refusals_and_autopilot_in_one_file() {
     ]);
     let workspace = load(&[("a", file)]);
     let corpus = workspace.corpus();
-    assert_eq!((prompts(&workspace), corpus.workers[0].report.as_str()), (vec!["look".to_owned()], "Found."));
+    assert_eq!((prompts(&workspace), &*corpus.workers[0].report), (vec!["look".to_owned()], "Found."));
     assert_eq!((corpus.turns[0].rejected, corpus.turns[0].steers.len()), (true, 1));
 }
 

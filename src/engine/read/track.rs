@@ -92,7 +92,7 @@ impl Writer<'_> {
     }
 
     pub fn report(&mut self, worker: Option<String>, call: Option<Id>, status: &str, text: &str) {
-        let (status, text) = (status.to_owned(), text.trim().to_owned());
+        let (status, text) = (status.to_owned(), text.trim().into());
         let report = Report { worker, call, status, text, context: None, handed_back: false };
         self.push(EventKind::Report(Box::new(report)));
     }

@@ -26,7 +26,7 @@ fn notification(text: &str) -> Option<Report> {
         worker: Some(element(head, "task-id")?.trim().to_owned()),
         call: element(head, "tool-use-id").map(|id| Id::of(id.trim())),
         status: element(head, "status").unwrap_or(Report::COMPLETED).trim().to_owned(),
-        text: result.trim().replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"),
+        text: result.trim().replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").into(),
         context: usage.and_then(|count| count.trim().parse().ok()),
         handed_back: false,
     })
@@ -45,7 +45,7 @@ fn hand_back(text: &str) -> Option<Report> {
         worker: Some(worker.to_owned()),
         call: None,
         status: Report::COMPLETED.to_owned(),
-        text: if report.is_empty() { body.trim().to_owned() } else { report.join("\n").trim().to_owned() },
+        text: if report.is_empty() { body.trim().into() } else { report.join("\n").trim().into() },
         context: None,
         handed_back: true,
     })

@@ -46,7 +46,7 @@ pub fn read(block: Json, detail: Json, in_worker: bool, out: &mut Writer) {
     }
     out.push(outcome(Status::Done));
     let context = detail.get("totalTokens").u64();
-    let report = Report { worker, call: Some(call), status, text, context, handed_back: false };
+    let report = Report { worker, call: Some(call), status, text: text.into(), context, handed_back: false };
     out.push(EventKind::Report(Box::new(report)));
 }
 
@@ -57,7 +57,7 @@ fn polled_report(task: Json) -> Option<Report> {
         worker: task.get("task_id").string(),
         call: None,
         status,
-        text: task.get("result").or(task.get("output")).text().into_owned(),
+        text: task.get("result").or(task.get("output")).text().into(),
         context: None,
         handed_back: false,
     })

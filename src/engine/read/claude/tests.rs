@@ -239,7 +239,7 @@ fn a_hand_back_is_the_report() {
     let text = "<agent-message from=\"w1\">\n[Subagent hand-back] The report follows.\n  All sizes add up.\n</agent-message>";
     let hand_back = user(text, json!({"isMeta": true, "origin": {"kind": "peer"}}));
     let workspace = play(&(background_launch("w1") + &hand_back + &user(notification("w1"), json!({}))));
-    assert_eq!(workspace.corpus().workers[0].report, "All sizes add up.");
+    assert_eq!(&*workspace.corpus().workers[0].report, "All sizes add up.");
 }
 
 #[test]

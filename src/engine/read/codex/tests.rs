@@ -246,7 +246,7 @@ fn a_worker_is_joined_to_its_launch_and_is_no_session() {
     let workspace = load(&[("a", file(0, &[&root, &inherited])), ("b", worker)]);
     let corpus = workspace.corpus();
     let told: Vec<_> =
-        corpus.workers.iter().map(|worker| (worker.brief.as_deref(), worker.report.as_str())).collect();
+        corpus.workers.iter().map(|worker| (worker.brief.as_deref(), &*worker.report)).collect();
     assert_eq!(told, [(Some("Find the bug."), "Found it.")]);
     assert_eq!((corpus.sessions.len(), corpus.turns.len(), Census::of(corpus).worker_threads), (1, 1, 1));
 }
@@ -260,5 +260,5 @@ fn an_encrypted_brief_is_unknown() {
     ));
     let workspace = one(&[&turn(1, "a", &work)]);
     let worker = &workspace.corpus().workers[0];
-    assert_eq!((&worker.brief, worker.report.as_str(), &worker.gaps), (&None, "Found it.", &None));
+    assert_eq!((&worker.brief, &*worker.report, &worker.gaps), (&None, "Found it.", &None));
 }

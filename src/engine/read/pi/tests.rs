@@ -82,7 +82,7 @@ fn a_worker_reports_in_the_users_role_and_is_no_session() {
     let worker = session("w", &[user("[Subagent Context] Find the bug."), reply("Hm."), user("go on")]);
     let workspace = load(&[("p", parent), ("w", worker.replace("\"e", "\"w"))]);
     let corpus = workspace.corpus();
-    assert_eq!((corpus.workers[0].report.as_str(), corpus.workers[0].partial), ("Half done.", true));
+    assert_eq!((&*corpus.workers[0].report, corpus.workers[0].partial), ("Half done.", true));
     assert_eq!((Census::of(corpus).messages, Census::of(corpus).worker_threads), (1, 1));
 }
 

@@ -1,6 +1,8 @@
-//! Measures and trims prose.
+//! Counts words.
 
 use wide::u8x16;
+
+use super::is_unspaced;
 
 /// Words split on white space. Chinese and Japanese count one word for two characters, and bare table or
 /// list marks are not words.
@@ -102,89 +104,6 @@ fn is_list_mark(word: &str) -> bool {
     matches!(word, "-" | "*" | "+" | "•")
 }
 
-/// Han and kana, which are written without spaces.
-pub fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
-}
-
-/// Whether `text` ends in a question mark, trailing markup and emoji aside.
-pub fn ends_in_question(text: &str) -> bool {
-    let is_trailing =
-        |c: char| !c.is_alphanumeric() && !matches!(c, '?' | '？' | '.' | '。' | '!' | '！' | ':');
-    !text.trim_end().ends_with("```") && text.trim_end_matches(is_trailing).ends_with(['?', '？'])
-}
-
-/// The first `chars` characters.
-pub fn head(text: &str, chars: usize) -> &str {
-    match text.get(..chars.min(text.len())) {
-        Some(head) if head.len() == text.len() || head.is_ascii() => head,
-        _ => {
-            let mut rest = text.chars();
-            // Unlike `char_indices`, `chars` skips many bytes at a time.
-            rest.nth(chars - 1);
-            &text[..text.len() - rest.as_str().len()]
-        }
-    }
-}
-
-/// The last `chars` characters.
-pub fn tail(text: &str, chars: usize) -> &str {
-    match text.get(text.len().saturating_sub(chars)..) {
-        Some(tail) if tail.len() == text.len() || tail.is_ascii() => tail,
-        _ => text.char_indices().nth_back(chars - 1).map_or(text, |(start, _)| &text[start..]),
-    }
-}
-
-/// At most `chars` characters on one line, ending in an ellipsis if the text was cut.
-pub fn excerpt(text: &str, chars: usize) -> String {
-    shortened(opening_words(text, chars, 1), chars)
-}
-
-/// On one line, up to the end of the word that passes `chars` characters, but no more than `spare` past them.
-pub fn opening_words(text: &str, chars: usize, spare: usize) -> String {
-    let (mut line, mut length) = (String::with_capacity(text.len().min(chars + 16)), 0);
-    let mut rest = text.trim_start();
-    while !rest.is_empty() && length <= chars {
-        if length > 0 {
-            line.push(' ');
-            length += 1;
-        }
-        let word = rest.char_indices().take(chars + spare - length).take_while(|(_, c)| !c.is_whitespace());
-        let (end, count) = word.fold((0, 0), |(_, count), (at, c)| (at + c.len_utf8(), count + 1));
-        line.push_str(&rest[..end]);
-        length += count;
-        rest = rest[end..].trim_start();
-    }
-    line
-}
-
-/// Ends in an ellipsis if it had more than `chars` characters.
-pub fn shortened(mut line: String, chars: usize) -> String {
-    if head(&line, chars).len() < line.len() {
-        line.truncate(head(&line, chars - 1).trim_end().len());
-        line.push('…');
-    }
-    line
-}
-
-/// "1 turn", "1,204 turns". The plural is the noun with an `s`, or `ies` for a final `y`.
-pub fn counted(count: usize, noun: &str) -> String {
-    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e'])) {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{} {stem}ies", grouped(count as u64)),
-        None => format!("{} {noun}s", grouped(count as u64)),
-    }
-}
-
-/// "1,204".
-pub fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -214,18 +133,5 @@ mod tests {
     fn fenced_code_is_counted_apart() {
         assert_eq!(count_prose_and_code("Run this:\n```sh\nmake all\n```\nThen wait."), (4, 3));
         assert_eq!(count_prose_and_code("````\n```\nx\n```\n````\nout"), (1, 3));
-    }
-
-    #[test]
-    fn a_question_is_found_behind_markup() {
-        assert!(ends_in_question("**Shall I go on?** 🙂"));
-        assert!(ends_in_question("続けますか？"));
-        assert!(!ends_in_question("Why? It was cached."));
-    }
-
-    #[test]
-    fn an_excerpt_keeps_to_its_length() {
-        assert_eq!(excerpt("one\n two", 7), "one two");
-        assert_eq!(excerpt("one two three", 7), "one tw…");
     }
 }
