@@ -1,5 +1,6 @@
 // Getting files in: drops, pickers, and files that are not what they should be.
 
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { Transcript, expect, sessions, test } from "./harness/index.ts";
 
@@ -7,8 +8,9 @@ test("a dropped folder of over 100 files is read whole, and the marks come in or
   await app.open();
   await app.drop(folder(sessions(230)));
   await app.expectStatus("ready");
-  const marks = await page.evaluate(() => performance.getEntriesByType("mark").map((mark) => mark.name));
-  expect(marks).toEqual(["intake", "first-answer", "ready"]);
+  await expect
+    .poll(() => page.evaluate(() => performance.getEntriesByType("mark").map((mark) => mark.name)))
+    .toEqual(["intake", "first-answer", "ready", "prepared"]);
   expect(await app.turnCount()).toBe(690);
 });
 
@@ -87,4 +89,13 @@ test("a drop with no transcripts says why", async ({ app, folder, page }) => {
   await app.pickFiles(join(root, "new.jsonl"));
   await expect(page.getByText("new.jsonl is empty.")).toBeVisible();
   await app.expectStatus("empty");
+});
+
+test("a file with no line end is refused midway, and the others are read", async ({ app, folder, page }) => {
+  const root = folder({ ...sessions(2), "shop/endless.jsonl": "x" });
+  truncateSync(join(root, "shop/endless.jsonl"), 2 ** 30);
+  await app.open();
+  await app.drop(root);
+  await expect(page.getByRole("alert")).toContainText("a line that is longer than 256 MiB");
+  expect(await app.turnCount()).toBe(6);
 });

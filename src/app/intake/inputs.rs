@@ -57,7 +57,7 @@ pub fn accept_drops(intake: Intake) {
         }
     });
     window_event_listener(ev::drop, move |event| {
-        intake.first_refusal.get_value().map(|page| page.try_run(event.clone()));
+        intake.offer_to_page.get_value().map(|page| page.try_run(event.clone()));
         if is_for_the_page(&event)
             && let Some(transfer) = event.data_transfer()
         {

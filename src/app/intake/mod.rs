@@ -40,7 +40,7 @@ pub struct Intake {
     pub folders: RwSignal<Vec<FileSystemDirectoryHandle>, LocalStorage>,
     /// Counts changes of status, so that a paint that was awaited for an earlier one is ignored.
     turn: StoredValue<u32>,
-    first_refusal: StoredValue<Option<Callback<DragEvent>>>,
+    offer_to_page: StoredValue<Option<Callback<DragEvent>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ pub struct Progress {
 
 /// Starts the readers, and accepts drops from now on.
 pub fn provide() {
-    let (progress, dragging, is_sample, is_partial, is_settled, notice, turn, first_refusal) =
+    let (progress, dragging, is_sample, is_partial, is_settled, notice, turn, offer_to_page) =
         Default::default();
     let (status, folders) = (RwSignal::new(Status::Empty), RwSignal::new_local(Vec::new()));
     let intake = Intake {
@@ -74,7 +74,7 @@ pub fn provide() {
         notice,
         folders,
         turn,
-        first_refusal,
+        offer_to_page,
     };
     provide_context(intake);
     session::start(intake);
@@ -105,7 +105,7 @@ impl Intake {
 
     /// While the calling page is on show, it sees each drop first, and claims it by preventing the default.
     pub fn offer_drops(self, page: impl Fn(DragEvent) + Send + Sync + 'static) {
-        self.first_refusal.set_value(Some(Callback::new(page)));
+        self.offer_to_page.set_value(Some(Callback::new(page)));
     }
 
     pub fn open_folder_picker(self) {

@@ -11,6 +11,7 @@ const DOCUMENT_BYTES: usize = 1200;
 const DOCUMENT_MARKS: usize = 4;
 /// Lines that are copied from a terminal keep the spaces that filled its width.
 const PADDING: &str = "    ";
+const LABEL_BYTES: usize = 40;
 const RULE: &str = "────";
 /// A review bot's finding has one of these under its title.
 const SEVERITIES: [&str; 3] = ["Low Severity", "Medium Severity", "High Severity"];
@@ -32,7 +33,11 @@ impl<'a> Anatomy<'a> {
             let padded = text.lines().filter(|line| line.ends_with(PADDING) && !line.trim().is_empty());
             // A ruled line stands between two records, and so marks both.
             let ruled = lines.iter().filter(|line| line.text.starts_with(RULE));
-            lines.iter().filter(|line| line.is_typeset()).count() + padded.count() + 2 * ruled.count()
+            let headings = lines.windows(2).filter(|pair| pair[0].heads(&pair[1]));
+            lines.iter().filter(|line| line.is_typeset()).count()
+                + headings.count()
+                + padded.count()
+                + 2 * ruled.count()
         };
         let is_document = text.len() >= DOCUMENT_BYTES && marks() >= DOCUMENT_MARKS;
         if lines.len() > 2 && SEVERITIES.contains(&lines[1].text) {
@@ -67,6 +72,14 @@ impl<'a> Line<'a> {
             Piece::Pasted(text) => Self { text, is_pasted: true },
             Piece::Prose(text) => Self { text, is_pasted: is_printed(text) },
         }
+    }
+
+    /// It is a short label above a list.
+    fn heads(&self, next: &Self) -> bool {
+        self.text.ends_with(':')
+            && self.text.len() <= LABEL_BYTES
+            && !self.is_typeset()
+            && next.text.starts_with("- ")
     }
 
     /// Layout that programs produce, and that people seldom type into a prompt.

@@ -9,7 +9,7 @@ const LONGEST_BYTES: usize = 100;
 /// Assent, carrying on, and everyday version control. A chore has at least one of these.
 const ROUTINE: &str = "y yes yeah yea yep yup ya ok okay k kk sure alright right agreed agree approve approved \
     confirm confirmed correct good great nice cool perfect awesome excellent fine lgtm done thanks thank thx ty \
-    hi hello hey continue continues cont proceed resume go going carry next retry try do implement apply both \
+    hi yo hello hey continue continues cont proceed resume go going carry next retry try do implement apply both \
     finish commit commits committed push pushed pull merge merged rebase stage ship pr exit quit clear \
     si sí sim dale vale listo gracias sigue continua continúa continuar adelante hazlo oui merci ja weiter danke \
     да давай продолжай продолжи ок спасибо 네 응 계속 계속해 진행 진행해 진행해줘 커밋 커밋해줘 푸시";
@@ -18,7 +18,7 @@ const ROUTINE: &str = "y yes yeah yea yep yup ya ok okay k kk sure alright right
 const FILLER: &str = "a an the it this that these those them all and then now please pls plz let lets s us i we \
     you can could to on up in with from where left off ahead keep again so just also too for of is looks sounds \
     change changes current recent rest everything code work plan step task one option git main master branch origin remote github \
-    create open make new draft your our my por favor y e";
+    create open make new latest into draft your our my por favor y e";
 
 /// The same for Chinese and Japanese, where a phrase comes before any shorter one that it starts with.
 const ROUTINE_UNSPACED: &str = "继续 繼續 好的 好 可以 是的 是 对 對 行 嗯 确认 確認 同意 谢谢 謝謝 你好 提交 推送 合并 重试 \
@@ -83,8 +83,18 @@ mod tests {
 
     #[test]
     fn hand_offs_are_chores() {
-        let chores =
-            ["continue", "Push it!", "2", "a", "1 and 3", "Yes, let's do it", "commit and push", "no", "👍"];
+        let chores = [
+            "continue",
+            "Push it!",
+            "2",
+            "a",
+            "1 and 3",
+            "Yes, let's do it",
+            "commit and push",
+            "merge the latest main into this",
+            "no",
+            "👍",
+        ];
         for text in chores.into_iter().chain(["好的，继续吧", "提交并推送", "続けてください"])
         {
             assert!(is_chore(text), "{text}");

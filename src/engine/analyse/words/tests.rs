@@ -96,6 +96,14 @@ fn a_hosts_poll_is_no_heart_and_a_typed_one_is() {
 }
 
 #[test]
+fn a_hand_over_in_labelled_lists_is_a_relay() {
+    let lists = |count: usize| {
+        format!("you Take over.{}", format!("\\nState:\\n- {}", words(360 / count)).repeat(count))
+    };
+    assert_eq!(kinds(&play(&format!("{}\nsay Done.\n{}", lists(4), lists(2)))), [Kind::Relay, Kind::Prompt]);
+}
+
+#[test]
 fn a_ci_logs_opening_is_not_the_persons_remark() {
     let workspace = play(&format!("you Run make check{}\nsay Done.\nyou Run it again:{}", log(), log()));
     assert_eq!(Vec::from_iter(workspace.words().hearts.iter().map(|heart| heart.words)), [0, 3]);

@@ -75,7 +75,7 @@ pub fn read(record: Json, in_worker: bool, out: &mut Writer) {
     } else if record.get("isCompactSummary").is_true() {
         out.noise(NoiseReason::Summary, text, false);
     } else if in_worker {
-        out.noise(if is_meta { NoiseReason::Injected } else { NoiseReason::Brief }, text, false);
+        out.aside(if is_meta { NoiseReason::Injected } else { NoiseReason::Brief }, text);
     } else if let Some(reason) = machine_origin(record).or(machine_opening(text)) {
         let continues = matches!(reason, NoiseReason::Injected | NoiseReason::Summary);
         machine(reason, text, !continues, out);
