@@ -99,3 +99,13 @@ test("a file with no line end is refused midway, and the others are read", async
   await expect(page.getByRole("alert")).toContainText("a line that is longer than 256 MiB");
   expect(await app.turnCount()).toBe(6);
 });
+
+test("the readers are renewed after thousands of files, and take the next drop", async ({ app, folder, page }) => {
+  await app.open();
+  await expect.poll(() => page.workers().length).toBeGreaterThan(2);
+  const before = page.workers();
+  await app.drop(folder(sessions(2000)));
+  await expect.poll(() => page.workers().filter((worker) => before.includes(worker)).length).toBe(1);
+  await app.drop(folder(sessions(2)));
+  expect(await app.turnCount()).toBe(6006);
+});

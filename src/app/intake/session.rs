@@ -25,6 +25,9 @@ const TRIES: u8 = 4;
 /// How many readers may die with no batch delivered in between.
 const DEATH_LIMIT: u32 = 24;
 
+/// Each file leaves some 10 kB in its reader, which the browser is slow to collect. A new reader has none.
+const FILES_TO_RENEW_READERS: usize = 2_000;
+
 pub struct Session {
     intake: Intake,
     readers: Vec<Reader>,
@@ -203,6 +206,9 @@ impl Session {
     fn finish(&mut self, run: Run) {
         corpus::send(Packet::new(&Order::Commit));
         client::refresh();
+        if run.progress().files >= FILES_TO_RENEW_READERS {
+            self.renew_readers();
+        }
         self.intake.progress.set(run.progress());
         self.intake.notice.set(notice::of(run.transcripts, run.unread));
         self.has_transcripts |= run.transcripts > 0;
@@ -284,8 +290,12 @@ impl Session {
         self.advance();
     }
 
-    fn read_everything_again(&mut self) {
+    fn renew_readers(&mut self) {
         self.readers = (0..self.readers.len()).map(spawn_reader).collect();
+    }
+
+    fn read_everything_again(&mut self) {
+        self.renew_readers();
         self.has_transcripts = false;
         if self.intake.is_sample.get_untracked() {
             return self.load_sample();
