@@ -80,7 +80,6 @@ impl History {
         };
         let line = String::from_utf8_lossy(if place.line == 1 { without_padding(bytes) } else { bytes });
         let line = line.trim_end_matches('\r');
-        let line = if place.line == 1 { line.trim_start() } else { line };
         // Elsewhere a lone carriage return is a progress bar's, and ends no line.
         let parts = if line.starts_with(OPENING) { usize::MAX } else { 1 };
         for line in line.splitn(parts, '\r') {

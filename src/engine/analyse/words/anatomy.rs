@@ -29,20 +29,10 @@ pub struct Anatomy<'a> {
 impl<'a> Anatomy<'a> {
     pub fn of(text: &'a str) -> Self {
         let lines: Vec<Line> = pieces(text).map(Line::new).collect();
-        let marks = || {
-            let padded = text.lines().filter(|line| line.ends_with(PADDING) && !line.trim().is_empty());
-            // A ruled line stands between two records, and so marks both.
-            let ruled = lines.iter().filter(|line| line.text.starts_with(RULE));
-            let headings = lines.windows(2).filter(|pair| pair[0].heads(&pair[1]));
-            lines.iter().filter(|line| line.is_typeset()).count()
-                + headings.count()
-                + padded.count()
-                + 2 * ruled.count()
-        };
-        let is_document = text.len() >= DOCUMENT_BYTES && marks() >= DOCUMENT_MARKS;
         if lines.len() > 2 && SEVERITIES.contains(&lines[1].text) {
             return Self { is_relay: true, has_paste: true, own: Vec::new() };
         }
+        let is_document = text.len() >= DOCUMENT_BYTES && document_marks(text, &lines) >= DOCUMENT_MARKS;
         let first = lines.iter().position(|line| line.is_pasted);
         let block = first
             .zip(lines.iter().rposition(|line| line.is_pasted))
@@ -90,6 +80,15 @@ impl<'a> Line<'a> {
     }
 }
 
+fn document_marks(text: &str, lines: &[Line]) -> usize {
+    let typeset = lines.iter().filter(|line| line.is_typeset());
+    let labels = lines.windows(2).filter(|pair| pair[0].heads(&pair[1]));
+    let padded = text.lines().filter(|line| line.ends_with(PADDING) && !line.trim().is_empty());
+    // A ruled line stands between two records, and so marks both.
+    let ruled = lines.iter().filter(|line| line.text.starts_with(RULE));
+    typeset.count() + labels.count() + padded.count() + 2 * ruled.count()
+}
+
 /// A line of a log, a diff or a terminal that is wordy enough to pass for prose.
 fn is_printed(line: &str) -> bool {
     let is_clock =
@@ -97,21 +96,21 @@ fn is_printed(line: &str) -> bool {
     let opener = line.split(' ').next().unwrap_or_default();
     let is_tag = opener.starts_with('[') && opener.ends_with(']') && opener.len() > 3;
     let is_place = opener.ends_with(':') && opener.matches(':').count() > 1;
-    // A browser's console quotes addresses, and closes a line with its place in the source.
-    let is_number = |part: &str| part.parse::<u32>().is_ok();
-    let closer = line.rsplit(' ').next().unwrap_or_default();
-    let ends_in_place = closer.starts_with(char::is_alphabetic)
-        && closer.trim_end_matches(')').rsplit(':').take(2).filter(|part| is_number(part)).count() == 2;
-    let quotes_address = line.match_indices("://").any(|(at, _)| {
-        line[..at].trim_end_matches(|c: char| c.is_ascii_lowercase()).ends_with(['“', '‘', '\''])
-    });
     line.starts_with(['⏺', '❯', '➜', '✓', '─', '━', '┌', '├', '└'])
         || ["diff --git", "@@ ", "=== "].iter().any(|mark| line.starts_with(mark))
         || line.as_bytes().windows(6).take(20).any(is_clock)
         || is_tag
         || is_place
-        || ends_in_place
-        || quotes_address
+        || is_from_a_console(line)
+}
+
+/// A browser's console quotes addresses, and closes a line with its place in the source.
+fn is_from_a_console(line: &str) -> bool {
+    let closer = line.rsplit(' ').next().unwrap_or_default();
+    let numbers = closer.trim_end_matches(')').rsplit(':').take(2).filter(|part| part.parse::<u32>().is_ok());
+    let before_scheme = |at: usize| line[..at].trim_end_matches(|c: char| c.is_ascii_lowercase());
+    closer.starts_with(char::is_alphabetic) && numbers.count() == 2
+        || line.match_indices("://").any(|(at, _)| before_scheme(at).ends_with(['“', '‘', '\'']))
 }
 
 /// The lines that lead up to a pasted block, and a last line that stands apart from it.

@@ -73,7 +73,6 @@ pub struct Heart {
     pub opens_turn: bool,
     /// It was judged a correction, or it came with a rejection.
     pub corrects: bool,
-    is_feedback: bool,
     /// Into its turn's steers.
     steer: Option<usize>,
 }
@@ -121,7 +120,8 @@ impl Words {
                 let steer = heart.steer.and_then(|steer| corpus.turns[turn].steers[steer].verdict);
                 heart.opens_turn && opens_with_one[turn] || is_correction(steer)
             };
-            let corrects = heart.is_feedback || heart.entry.turn.is_some_and(is_judged_one);
+            let corrects =
+                heart.message().form == Form::Feedback || heart.entry.turn.is_some_and(is_judged_one);
             has_changed |= std::mem::replace(&mut heart.corrects, corrects) != corrects;
         }
         has_changed
@@ -216,7 +216,6 @@ impl Words {
 impl Heart {
     fn unread(entry: Entry) -> Self {
         Self {
-            is_feedback: entry.event.message().is_some_and(|message| message.form == Form::Feedback),
             steer: None,
             entry,
             kind: Kind::Prompt,
