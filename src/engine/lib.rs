@@ -19,7 +19,6 @@ mod json_rows;
 pub mod local_model;
 pub mod markdown;
 pub mod mask;
-mod name;
 mod parallel;
 pub mod read;
 mod repeats;

@@ -14,6 +14,7 @@ use web_sys::{DataTransfer, File, FileSystemDirectoryEntry, FileSystemDirectoryH
 use web_sys::{FileSystemHandle, FileSystemHandleKind};
 
 use super::file::{Chosen, Origin};
+use super::run::Inventory;
 use super::session::Finder;
 use crate::client::{self, protocol};
 
@@ -57,7 +58,12 @@ pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Vec<Node>> + use
         let handle = handle.flatten().map(JsFuture::from);
         async move {
             let Some(handle) = handle else { return fallback };
-            handle.await.ok().and_then(|handle| handle.dyn_into().ok()).map(Node::of_handle).or(fallback)
+            handle
+                .await
+                .ok()
+                .and_then(|handle| handle.dyn_into().ok())
+                .map(|it| Node::of_handle(it, None))
+                .or(fallback)
         }
     });
     futures::future::join_all(nodes.collect::<Vec<_>>()).map(|nodes| nodes.into_iter().flatten().collect())
@@ -107,6 +113,16 @@ pub fn walk<'a>(finder: &'a Finder, parent: &'a str, nodes: Vec<Node>) -> LocalB
     futures::future::join(files, folders).map(drop).boxed_local()
 }
 
+/// Takes again what was found before.
+pub async fn again(finder: &Finder, Inventory { files, left_out }: Inventory) {
+    left_out.into_iter().for_each(|(path, fate)| finder.leave_out(path, fate));
+    let take = |(path, origin)| async move {
+        take_file(finder, path, origin).await;
+        finder.dispatch();
+    };
+    stream::iter(files).for_each_concurrent(FILES_AT_ONCE, take).await;
+}
+
 async fn take_file(finder: &Finder, path: String, origin: Origin) {
     if let Some(fate) = fate_by_name(&path) {
         return finder.leave_out(path, fate);
@@ -118,10 +134,10 @@ async fn take_file(finder: &Finder, path: String, origin: Origin) {
 }
 
 impl Node {
-    fn of_handle(handle: FileSystemHandle) -> Self {
+    fn of_handle(handle: FileSystemHandle, folder: Option<&FileSystemDirectoryHandle>) -> Self {
         match handle.kind() {
             FileSystemHandleKind::Directory => Self::HandleFolder(handle.unchecked_into()),
-            _ => Self::File(handle.name(), Origin::Handle(handle.unchecked_into())),
+            _ => Self::File(handle.name(), Origin::Handle(handle.unchecked_into(), folder.cloned())),
         }
     }
 
@@ -152,7 +168,7 @@ impl Node {
                     if next.done() {
                         break;
                     }
-                    children.push(Self::of_handle(next.value().unchecked_into()));
+                    children.push(Self::of_handle(next.value().unchecked_into(), Some(folder)));
                 }
             }
             // Entries come a hundred at a time, until an empty list.

@@ -132,9 +132,7 @@ impl Intake {
     ) -> Result<String, Failure> {
         let record = self.record(path, place).await?;
         let text = client::ask(GetToolText { agent, call, record }).await?;
-        text.ok_or_else(|| {
-            Failure(format!("{path} no longer has this call at line {}. Drop it again.", place.line))
-        })
+        text.ok_or_else(|| Failure(format!("{path} no longer has this call where it was. Drop it again.")))
     }
 
     async fn record(self, path: &str, place: Place) -> Result<Vec<u8>, Failure> {

@@ -7,7 +7,7 @@ use debrief::event::Millis;
 use debrief::read::Fate;
 
 use super::Progress;
-use super::file::Chosen;
+use super::file::{Chosen, Origin};
 use super::queue::Queue;
 use crate::client::protocol::{Batch, Order, Packet};
 
@@ -25,8 +25,15 @@ static SERIAL: AtomicU32 = AtomicU32::new(1);
 /// Everything that was found, kept so that it can be read again.
 #[derive(Default)]
 pub struct Inventory {
-    pub files: BTreeMap<String, Chosen>,
+    pub files: BTreeMap<String, Origin>,
     pub left_out: Vec<(String, Fate)>,
+}
+
+impl Inventory {
+    pub fn extend(&mut self, more: Self) {
+        self.files.extend(more.files);
+        self.left_out.extend(more.left_out);
+    }
 }
 
 pub struct Run {
@@ -83,7 +90,7 @@ impl Run {
     pub fn add(&mut self, file: Chosen) {
         self.progress.files += 1;
         self.progress.bytes += file.size;
-        self.found.files.insert(file.path.clone(), file.clone());
+        self.found.files.insert(file.path.clone(), file.origin.clone());
         self.queue.push(file);
     }
 
@@ -92,16 +99,10 @@ impl Run {
         self.untold.push((path, fate));
     }
 
-    pub fn add_all(&mut self, inventory: Inventory) {
-        inventory.files.into_values().for_each(|file| self.add(file));
-        inventory.left_out.into_iter().for_each(|(path, fate)| self.leave_out(path, fate));
-    }
-
-    /// For a corpus worker that has lost everything. Finders carry on.
-    pub fn start_over(&mut self) {
+    /// For a corpus worker that has lost everything. Finders carry on. Returns what must be found again.
+    pub fn start_over(&mut self) -> Inventory {
         let fresh = Self { id: self.id, finders: self.finders, ..Self::new(false) };
-        let before = std::mem::replace(self, fresh);
-        self.add_all(before.found);
+        std::mem::replace(self, fresh).found
     }
 
     /// The order for `reader`, if it has room and there is work worth sending.

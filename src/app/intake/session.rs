@@ -8,10 +8,10 @@ use gloo_timers::callback::Interval;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::file::Chosen;
+use super::file::{Chosen, Origin};
 use super::pool::{self, Reader};
 use super::run::{Inventory, Run};
-use super::{Intake, Status, notice};
+use super::{Intake, Status, find, notice};
 use crate::client::corpus::{self, CorpusNews};
 use crate::client::protocol::{self, Order, Packet, Report};
 use crate::client::worker::News;
@@ -143,7 +143,7 @@ impl Session {
         });
     }
 
-    pub fn file(&self, path: &str) -> Option<Chosen> {
+    pub fn file(&self, path: &str) -> Option<Origin> {
         let being_read = self.run.as_ref().and_then(|run| run.found.files.get(path));
         self.loaded.files.get(path).or(being_read).cloned()
     }
@@ -212,8 +212,7 @@ impl Session {
         self.intake.progress.set(run.progress());
         self.intake.notice.set(notice::of(run.transcripts, run.unread));
         self.has_transcripts |= run.transcripts > 0;
-        self.loaded.files.extend(run.found.files);
-        self.loaded.left_out.extend(run.found.left_out);
+        self.loaded.extend(run.found);
         self.rest();
     }
 
@@ -300,12 +299,12 @@ impl Session {
         if self.intake.is_sample.get_untracked() {
             return self.load_sample();
         }
-        let loaded = std::mem::take(&mut self.loaded);
+        let mut loaded = std::mem::take(&mut self.loaded);
         if let Some(run) = &mut self.run {
-            run.start_over();
+            loaded.extend(run.start_over());
         } else if loaded.files.is_empty() {
             return;
         }
-        self.open_run().add_all(loaded);
+        self.find(async |finder| find::again(finder, loaded).await);
     }
 }

@@ -39,7 +39,7 @@ impl Census {
                     EventKind::Noise(noise) => *census.machine_text.entry(noise.reason).or_default() += 1,
                     EventKind::Response(response) => {
                         census.responses += 1;
-                        census.tokens += response.tokens;
+                        census.tokens += response.tokens();
                     }
                     _ => {}
                 }

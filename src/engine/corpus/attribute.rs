@@ -23,13 +23,13 @@ fn other_kind(event: &Event, settings: &Settings) -> Option<EventKind> {
         EventKind::Human(message)
             if matches!(message.form, Form::Prompt | Form::Steer) && is_automated(&message.text) =>
         {
-            let (text, wakes) = (message.text.clone(), message.form == Form::Prompt);
+            let (text, wakes) = (message.text.as_str().into(), message.form == Form::Prompt);
             Some(EventKind::Noise(Noise { reason: NoiseReason::Scheduled, text, wakes }))
         }
         EventKind::Noise(Noise { reason: NoiseReason::Scripted, text, .. })
             if settings.count_scripted_prompts && !is_automated(text) =>
         {
-            Some(EventKind::Human(Box::new(Message { form: Form::Prompt, text: text.clone() })))
+            Some(EventKind::Human(Box::new(Message { form: Form::Prompt, text: text.to_string() })))
         }
         _ => None,
     }

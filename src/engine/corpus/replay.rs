@@ -243,7 +243,7 @@ impl<'a> Ledger<'a> {
 
     fn keep_fuller_usage(&mut self, owner: Owner, response: &'a Event) {
         self.replayed.responses += 1;
-        let usage = |event: &Event| event.response().map(|response| response.tokens.total());
+        let usage = |event: &Event| event.response().map(|response| response.tokens().total());
         let known = &mut self.piles[owner.pile].events[owner.index];
         if usage(response) > usage(known) {
             *known = response;
@@ -308,7 +308,7 @@ fn side_id(role: &Role) -> &str {
 
 fn time_and_text(event: &Event) -> Option<Id> {
     let text = match &event.kind {
-        EventKind::Human(message) if !message.text.is_empty() => &message.text,
+        EventKind::Human(message) if !message.text.is_empty() => message.text.as_str(),
         EventKind::Noise(Noise { reason: NoiseReason::PlanHandoff, text, .. }) => text,
         _ => return None,
     };

@@ -140,7 +140,7 @@ fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
         turn.subagents += u32::from(matches!(call.action, Action::Worker { .. }));
     }
     turn.minutes = active_minutes(answer, rules.idle).filter(|_| session.agent.records().times);
-    turn.tokens = whole.iter().filter_map(|event| Some(event.response()?.tokens)).sum();
+    turn.tokens = whole.iter().filter_map(|event| Some(event.response()?.tokens())).sum();
     let mut models = answer.iter().rev().filter_map(|event| Some(&event.response()?.model));
     turn.model = models.find(|model| !model.is_empty()).map(|model| model.to_string());
     let is_steer = |&index: &usize| {

@@ -1,7 +1,5 @@
 //! Joins each subagent's brief, report and own thread.
 
-use std::sync::Arc;
-
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -9,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::session::{Session, SideThread};
 use super::{Turn, brief, segment};
 use crate::day::Day;
-use crate::event::{Action, Event, EventKind, Millis, NoiseReason, Report, Status};
+use crate::event::{Action, Event, EventKind, Millis, NoiseReason, Report, Status, Text};
 use crate::id::Id;
 use crate::{parallel, text};
 
@@ -28,10 +26,10 @@ pub struct Worker {
     pub launch: usize,
     pub at: Option<Millis>,
     pub day: Option<Day>,
-    pub description: String,
+    pub description: Text,
     /// `None` where the format hides it.
-    pub brief: Option<String>,
-    pub report: Arc<str>,
+    pub brief: Option<Text>,
+    pub report: Text,
     pub status: String,
     pub report_words: u32,
     pub partial: bool,
@@ -140,8 +138,10 @@ fn worker(key: Id, told: &Told, sessions: &[Session], turns: &[Turn], zone: &Tim
         .into_iter()
         .flat_map(|session| &session.side_threads)
         .find(|thread| is_thread_of(thread, last.worker.as_deref(), brief.as_deref()));
-    let contexts =
-        own_thread.iter().flat_map(|thread| thread.events.iter()).filter_map(|e| Some(e.response()?.context));
+    let contexts = own_thread
+        .iter()
+        .flat_map(|thread| thread.events.iter())
+        .filter_map(|e| Some(e.response()?.context()));
     let earlier_turns = turns[session.turns.clone()].partition_point(|turn| turn.text.events.start <= launch);
     Worker {
         key,
@@ -153,7 +153,7 @@ fn worker(key: Id, told: &Told, sessions: &[Session], turns: &[Turn], zone: &Tim
         day: at.map(|at| Day::of(at, zone)),
         description: description.clone(),
         brief: brief.clone(),
-        report: Arc::clone(report),
+        report: report.clone(),
         status: last.status.clone(),
         report_words: text::count_words(report),
         partial: last.status != Report::COMPLETED || brief::admits_unfinished(report),
@@ -169,7 +169,7 @@ fn worker(key: Id, told: &Told, sessions: &[Session], turns: &[Turn], zone: &Tim
 
 /// With no id to go by, a worker's thread is the one that opens with its brief.
 fn is_thread_of(thread: &SideThread, id: Option<&str>, brief: Option<&str>) -> bool {
-    let opening = || Some(thread.events.first()?.noise()?.text.as_str());
+    let opening = || Some(&*thread.events.first()?.noise()?.text);
     if id.is_some() {
         thread.worker_id() == id
     } else {

@@ -74,11 +74,11 @@ impl Aider {
 }
 
 impl History {
-    fn line(&mut self, Line { place, bytes }: Line) {
+    fn line(&mut self, Line { number, place, bytes }: Line) {
         let Some(bytes) = bytes else {
-            return self.reading.source.note_damage(place.line, too_long());
+            return self.reading.source.note_damage(number, too_long());
         };
-        let line = String::from_utf8_lossy(if place.line == 1 { without_padding(bytes) } else { bytes });
+        let line = String::from_utf8_lossy(if number == 1 { without_padding(bytes) } else { bytes });
         let line = line.trim_end_matches('\r');
         // Elsewhere a lone carriage return is a progress bar's, and ends no line.
         let parts = if line.starts_with(OPENING) { usize::MAX } else { 1 };

@@ -92,8 +92,8 @@ fn nothing_is_emitted_that_the_format_denies() {
                 EventKind::Report(_) => records.workers,
                 EventKind::Response(response) => {
                     (records.models || response.model.is_empty())
-                        && (records.tokens || response.tokens.total() == 0)
-                        && (records.cache_creation || response.tokens.cache_creation == 0)
+                        && (records.tokens || response.tokens().total() == 0)
+                        && (records.cache_creation || response.tokens().cache_creation == 0)
                 }
                 _ => true,
             };

@@ -149,8 +149,7 @@ fn totals(data: Json, session: Id, counted: &BTreeMap<String, u64>, out: &mut Wr
         let input = count(usage, "inputTokens").saturating_sub(cache_read).saturating_sub(cache_creation);
         let output = count(usage, "outputTokens").saturating_sub(counted.get(&model).copied().unwrap_or(0));
         let (id, tokens) = (session.and(&model), Tokens { input, output, cache_read, cache_creation });
-        let model = model.as_str().into();
-        out.response(id, Response { model, tokens, context: 0, output_is_lower_bound: false });
+        out.response(id, Response::new(&model, tokens, 0));
     }
 }
 

@@ -104,7 +104,7 @@ fn a_file_of_600_megabytes_is_read_to_its_last_prompt() {
     reader.feed(br#"{"type":"user","sessionId":"one","message":{"content":"still here"}}"#);
     let reading = reader.finish().remove(0);
     let last = reading.threads[0].events.last().unwrap();
-    assert_eq!((&*last.message().unwrap().text, last.place.line), ("still here", 602));
+    assert_eq!(last.message().unwrap().text, "still here");
     assert!(last.place.offset > 600_000_000 && reading.source.problems.is_empty());
 }
 

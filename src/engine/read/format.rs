@@ -6,7 +6,7 @@ use jiff::fmt::temporal::DateTimeParser;
 
 use super::Reading;
 use super::json::Json;
-use crate::event::{Form, Millis, Place};
+use crate::event::{Form, Millis, Place, Text};
 use crate::id::Id;
 
 pub trait Format {
@@ -61,7 +61,7 @@ pub fn first_of<'a>(object: Json<'a>, keys: &[&str]) -> Json<'a> {
 }
 
 /// The start and the end of an error, since tools put its cause at one or the other.
-pub fn error_excerpt(output: &str) -> Box<str> {
+pub fn error_excerpt(output: &str) -> Text {
     both_ends(output.trim(), ERROR_EXCERPT, " … ").into()
 }
 

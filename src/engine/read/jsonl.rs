@@ -36,7 +36,7 @@ impl JsonLines {
 
     /// Takes a file that is one record, laid out over many lines.
     pub fn feed_document(&mut self, bytes: &[u8]) {
-        let place = Place { file: 0, line: 1, offset: 0, len: bytes.len() as u32 };
+        let place = Place { file: 0, offset: 0, len: bytes.len() as u32 };
         let Records { tape, sink, .. } = &mut self.records;
         let document = without_padding(bytes);
         match tape.skim(document) {
@@ -81,13 +81,13 @@ impl Records {
         self.sink.format.is_none() && self.lines >= LINES_TO_RECOGNISE
     }
 
-    fn line(&mut self, Line { place, bytes }: Line) {
+    fn line(&mut self, Line { number, place, bytes }: Line) {
         if self.given_up() || bytes.is_some_and(|bytes| without_padding(bytes).is_empty()) {
             return;
         }
         self.lines = self.lines.saturating_add(1);
         let Some(mut rest) = bytes else {
-            return self.sink.reading.source.note_damage(place.line, too_long());
+            return self.sink.reading.source.note_damage(number, too_long());
         };
         // Two records can share a line.
         while let unread @ [_, ..] = without_padding(rest) {
@@ -96,10 +96,10 @@ impl Records {
                     self.sink.take(record, within(place, unread, record));
                     rest = &unread[unread.len() - after.len()..];
                 }
-                Ok(_) => return self.sink.reading.source.note_damage(place.line, "is not a JSON object"),
+                Ok(_) => return self.sink.reading.source.note_damage(number, "is not a JSON object"),
                 Err(error) => {
                     let error = if self.salvage(unread, place) { JsonError::CutOff } else { error };
-                    return self.sink.reading.source.note_damage(place.line, error);
+                    return self.sink.reading.source.note_damage(number, error);
                 }
             }
         }

@@ -8,6 +8,8 @@ pub const LINE_LIMIT: usize = 64 << 20;
 const ENDLESS: u64 = 4 * LINE_LIMIT as u64;
 
 pub struct Line<'a> {
+    /// Counted from 1.
+    pub number: u32,
     pub place: Place,
     /// Without the line feed. `None` for a line past [`LINE_LIMIT`].
     pub bytes: Option<&'a [u8]>,
@@ -71,8 +73,8 @@ impl LineSplitter {
             &self.carried
         };
         self.number = self.number.saturating_add(1);
-        let place = Place { file: 0, line: self.number, offset: self.offset, len: bytes.len() as u32 };
-        each(Line { place, bytes: (self.len <= LINE_LIMIT as u64).then_some(bytes) });
+        let place = Place { file: 0, offset: self.offset, len: bytes.len() as u32 };
+        each(Line { number: self.number, place, bytes: (self.len <= LINE_LIMIT as u64).then_some(bytes) });
         self.offset += self.len + 1;
         self.len = 0;
         self.carried.clear();

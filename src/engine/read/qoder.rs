@@ -7,7 +7,7 @@ use super::claude::Claude;
 use super::format::Format;
 use super::json::Json;
 use super::{Agent, Fate, Reading};
-use crate::event::{EventKind, Place, Titled, Tokens};
+use crate::event::{EventKind, Place, Response, Titled, Tokens};
 
 const OWN_RECORDS: &[&str] = &["workspace-directories", "runtime-config", "active-leaf"];
 
@@ -32,7 +32,7 @@ impl Format for MaybeQoder {
             thread.agent = Agent::Qoder;
             for event in &mut thread.events {
                 if let EventKind::Response(response) = &mut event.kind {
-                    (response.tokens, response.context) = (Tokens::default(), 0);
+                    *response = Response::new(&response.model, Tokens::default(), 0);
                 }
             }
         }

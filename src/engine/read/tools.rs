@@ -2,7 +2,7 @@
 
 use super::format::{both_ends, first_of};
 use super::json::Json;
-use crate::event::Action;
+use crate::event::{Action, Text};
 
 /// How much of a shell command is kept. Past this it is a here-document, which is file content.
 const COMMAND_BYTES: usize = 1_000;
@@ -13,7 +13,7 @@ const PATCH_HEADINGS: &[&str] = &["*** Update File: ", "*** Add File: ", "*** De
 const ENCRYPTED: &str = "gAAAAA";
 
 pub fn action(tool: &str, input: Json) -> Action {
-    let field = |keys| first_of(input, keys).text().into_owned();
+    let field = |keys| Text::from(first_of(input, keys).text());
     match tool {
         "Read" | "NotebookRead" | "ReadFile" | "read" | "read_file" | "view" | "view_image" => {
             let bound = |key: &&str| {
@@ -21,7 +21,7 @@ pub fn action(tool: &str, input: Json) -> Action {
                 value.exists().then(|| format!("{key} {}", String::from_utf8_lossy(value.raw())))
             };
             let range: Vec<_> = RANGE_KEYS.iter().filter_map(bound).collect();
-            Action::Read { path: field(PATH_KEYS), range: range.join(", ") }
+            Action::Read { path: field(PATH_KEYS), range: range.join(", ").into() }
         }
         "Grep"
         | "Glob"
@@ -38,10 +38,10 @@ pub fn action(tool: &str, input: Json) -> Action {
         | "list_directory"
         | "list_dir" => {
             let query = first_of(input, &["pattern", "glob_pattern", "query", "path", "dir_path"]);
-            Action::Search { query: query.opening(200) }
+            Action::Search { query: query.opening(200).into() }
         }
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" | "StrReplace" | "Delete" | "edit" | "write"
-        | "create" | "write_file" | "replace" => Action::Edit { paths: vec![field(PATH_KEYS)] },
+        | "create" | "write_file" | "replace" => Action::Edit { paths: [field(PATH_KEYS)].into() },
         "apply_patch" | "ApplyPatch" => patch(&first_of(input, &["input", "patch"]).or(input).text()),
         "Bash" | "PowerShell" | "Shell" | "bash" | "powershell" | "shell" | "local_shell"
         | "shell_command" | "exec" | "exec_command" | "run_shell_command" => {
@@ -57,7 +57,7 @@ pub fn action(tool: &str, input: Json) -> Action {
         "AskUserQuestion" | "ask_user_question" | "ask_user" | "request_user_input" => {
             let asked = input.get("questions").items().chain([input]);
             let questions: Vec<_> = asked.filter_map(|asked| asked.get("question").str()).collect();
-            Action::Question { text: questions.join("\n") }
+            Action::Question { text: questions.join("\n").into() }
         }
         _ => Action::Other,
     }
@@ -68,12 +68,12 @@ pub fn shell(command: &str) -> Action {
         return patch(command);
     }
     // A long script is often followed by the command that runs it.
-    Action::Shell { command: both_ends(command, COMMAND_BYTES, "\n…\n") }
+    Action::Shell { command: both_ends(command, COMMAND_BYTES, "\n…\n").into() }
 }
 
 pub fn patch(text: &str) -> Action {
     let path = |line: &str| {
-        PATCH_HEADINGS.iter().find_map(|heading| Some(line.strip_prefix(heading)?.trim().to_owned()))
+        PATCH_HEADINGS.iter().find_map(|heading| Some(line.strip_prefix(heading)?.trim().into()))
     };
     Action::Edit { paths: text.lines().filter_map(path).collect() }
 }

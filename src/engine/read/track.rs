@@ -59,7 +59,7 @@ impl Writer<'_> {
     }
 
     pub fn noise(&mut self, reason: NoiseReason, text: &str, wakes: bool) {
-        self.push(EventKind::Noise(Noise { reason, text: text.trim().to_owned(), wakes }));
+        self.push(EventKind::Noise(Noise { reason, text: text.trim().into(), wakes }));
     }
 
     /// Writes machine text that rides along with a message, unless it is blank.
@@ -71,8 +71,7 @@ impl Writer<'_> {
 
     /// Writes a response whose usage is final, and whose prompt is the whole context.
     pub fn usage(&mut self, id: Id, model: &str, tokens: Tokens) {
-        let (model, context) = (model.into(), tokens.prompt());
-        self.response(id, Response { model, tokens, context, output_is_lower_bound: false });
+        self.response(id, Response::new(model, tokens, tokens.prompt()));
     }
 
     /// Writes nothing for a blank text.
@@ -83,8 +82,7 @@ impl Writer<'_> {
     }
 
     pub fn call(&mut self, id: Id, tool: &str, input: Json) {
-        let call = Call { id, tool: tool.into(), action: tools::action(tool, input) };
-        self.push(EventKind::Call(Box::new(call)));
+        self.push(EventKind::Call(Call { id, tool: tool.into(), action: tools::action(tool, input) }));
     }
 
     pub fn outcome(&mut self, call: Id, status: Status, output: Json) {
@@ -102,13 +100,13 @@ impl Writer<'_> {
         let events = &mut self.track.events;
         let index = *self.track.responses.entry(id).or_insert(events.len());
         match events.get_mut(index).map(|event| &mut event.kind) {
-            Some(EventKind::Response(known)) if known.tokens.total() <= response.tokens.total() => {
-                **known = response
+            Some(EventKind::Response(known)) if known.tokens().total() <= response.tokens().total() => {
+                *known = response
             }
             Some(_) => {}
             None => {
                 // Inverted, since it may be the id of its own record.
-                let kind = EventKind::Response(Box::new(response));
+                let kind = EventKind::Response(response);
                 events.push(Event::new(Some(Id(!id.0)), self.at, self.place, kind));
             }
         }

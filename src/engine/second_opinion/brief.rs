@@ -91,7 +91,9 @@ fn offered(workspace: &Workspace, turn: &Turn) -> Vec<Attachment> {
         let result =
             || events.iter().find(|event| event.outcome().is_some_and(|outcome| outcome.call == call.id));
         Some(match &call.action {
-            Action::Plan { text } if !text.is_empty() => ("the plan".to_owned(), Content::Text(text.clone())),
+            Action::Plan { text } if !text.is_empty() => {
+                ("the plan".to_owned(), Content::Text(text.to_string()))
+            }
             Action::Edit { paths } => {
                 (format!("edit to {}", short(paths.first()?)), in_file(event, call.id)?)
             }

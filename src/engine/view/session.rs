@@ -194,7 +194,7 @@ fn steps(workspace: &Workspace, session: &Session, turn: &Turn) -> Vec<Step> {
             EventKind::Call(call) => match workers.iter().find(|worker| worker.launch == index) {
                 Some(worker) => Step::Worker {
                     key: worker.key,
-                    description: worker.description.clone(),
+                    description: worker.description.to_string(),
                     partial: worker.partial,
                 },
                 None => call_step(workspace, event, call, results.get(&call.id).copied()),
@@ -227,7 +227,7 @@ fn steps(workspace: &Workspace, session: &Session, turn: &Turn) -> Vec<Step> {
 
 fn call_step(workspace: &Workspace, event: &Event, call: &Call, result: Option<&Event>) -> Step {
     let status = result.and_then(Event::outcome).map(|outcome| outcome.status.clone());
-    let summary = match &call.action {
+    let summary: &str = match &call.action {
         Action::Plan { text } | Action::Question { text } if !text.is_empty() => {
             let (excerpt, nodes) = (text::excerpt(text, 160), markdown::read(&shown(text)));
             return Step::Asked { excerpt, nodes, declined: status == Some(Status::Rejected) };
@@ -236,7 +236,7 @@ fn call_step(workspace: &Workspace, event: &Event, call: &Call, result: Option<&
         | Action::Search { query: summary }
         | Action::Shell { command: summary }
         | Action::Worker { description: summary, .. } => summary,
-        Action::Edit { paths } => &paths.join(", "),
+        Action::Edit { paths } => &Vec::from_iter(paths.iter().map(|path| &**path)).join(", "),
         Action::Plan { .. } | Action::Question { .. } | Action::Other => "",
     };
     let locate = |event: &Event| (workspace.source_of(event).path.clone(), event.place);

@@ -84,7 +84,7 @@ impl Query for ListWorkerTokens {
             .collect();
         self.slice.of(&workers, |(session, usage)| {
             let worker = reported.get(&(session.key, usage.id));
-            let task = worker.map(|worker| worker.description.clone()).filter(|task| !task.is_empty());
+            let task = worker.map(|worker| worker.description.to_string()).filter(|task| !task.is_empty());
             WorkerTokens {
                 name: task.unwrap_or_else(|| format!("Worker {}", usage.id)),
                 session: session.key,

@@ -175,7 +175,7 @@ impl TextId {
         let text = match self {
             Self::Heart(index) => words.hearts.get(index).map(Heart::text),
             Self::Head(index) => {
-                words.heads.get(index).and_then(|head| Some(head.event.noise()?.text.as_str().into()))
+                words.heads.get(index).and_then(|head| Some((*head.event.noise()?.text).into()))
             }
         };
         text.unwrap_or_default()

@@ -23,7 +23,7 @@ fn responses(events: &[Event]) -> impl Iterator<Item = (usize, &Response)> + Clo
 }
 
 fn lacks_usage(events: &[Event]) -> bool {
-    events.iter().any(Event::is_work) && responses(events).all(|(_, r)| r.tokens.total() == 0)
+    events.iter().any(Event::is_work) && responses(events).all(|(_, r)| r.tokens().total() == 0)
 }
 
 pub(super) fn cache_spikes(session: &Session, settings: &Settings) -> Check {
@@ -33,11 +33,11 @@ pub(super) fn cache_spikes(session: &Session, settings: &Settings) -> Check {
     } else if lacks_usage(events) {
         return Check::blind(NO_USAGE);
     }
-    let usual = median(responses(events).map(|(_, response)| response.tokens.cache_creation)).unwrap_or(0);
+    let usual = median(responses(events).map(|(_, response)| response.tokens().cache_creation)).unwrap_or(0);
     let mut check = Check::default();
     let mut previous = None;
     for (index, response) in responses(events) {
-        let created = response.tokens.cache_creation;
+        let created = response.tokens().cache_creation;
         if created >= settings.spike_tokens && created as f64 >= usual as f64 * settings.spike_factor {
             let cause =
                 previous.map_or(", as the session opened".to_owned(), |from| cause(&events[from..=index]));

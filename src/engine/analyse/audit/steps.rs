@@ -120,7 +120,9 @@ fn deeds_of(
     let deeds = match &call.action {
         _ if outcome.is_some_and(|outcome| outcome.status == Status::Rejected) => vec![Deed::Other],
         Action::Read { path, .. } if path.is_empty() => vec![Deed::Lookup],
-        Action::Read { path, range } => vec![Deed::Read { path: resolve(cwd, path), range: range.clone() }],
+        Action::Read { path, range } => {
+            vec![Deed::Read { path: resolve(cwd, path), range: range.to_string() }]
+        }
         Action::Search { .. } => vec![Deed::Lookup],
         Action::Edit { paths } if paths.is_empty() => vec![Deed::Opaque(Vec::new())],
         Action::Edit { paths } => paths.iter().map(|path| Deed::Edit(resolve(cwd, path))).collect(),

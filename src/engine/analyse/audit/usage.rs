@@ -42,7 +42,7 @@ pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec
             events.iter().filter_map(move |event| {
                 let response = event.response()?;
                 let output_is_lower_bound = response.output_is_lower_bound;
-                let spent = Spent { tokens: response.tokens, responses: 1, output_is_lower_bound };
+                let spent = Spent { tokens: response.tokens(), responses: 1, output_is_lower_bound };
                 Some(((thread, &*response.model, day(event)), spent))
             })
         });

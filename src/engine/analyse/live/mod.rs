@@ -73,7 +73,7 @@ fn with_prompt(incoming: &Incoming, now: Millis) -> Option<Reading> {
     let events = &mut reading.threads.iter_mut().find(|thread| thread.role == Role::Main)?.events;
     let answered = events.iter().rposition(Event::is_work)? + 1;
     let mut unanswered = events.split_off(answered);
-    if unanswered.iter().filter_map(Event::noise).any(|noise| noise.text == *text) {
+    if unanswered.iter().filter_map(Event::noise).any(|noise| *noise.text == **text) {
         return None;
     }
     unanswered.retain(|event| event.message().is_none_or(|message| message.text != *text));
@@ -144,7 +144,7 @@ fn troubled_worker(recent: &[&Worker], worker_tail: &impl Fn(&str) -> Option<Vec
     let peak_in_own_file = |worker: &Worker| {
         let readings = read_bytes("worker.jsonl", &worker_tail(worker.native_id.as_ref()?)?);
         let events = readings.iter().flat_map(|reading| &reading.threads).flat_map(|thread| &thread.events);
-        events.filter_map(|event| Some(event.response()?.context)).max()
+        events.filter_map(|event| Some(event.response()?.context())).max()
     };
     let budgeted = recent.iter().filter_map(|worker| Some((worker, worker.budget?)));
     let (peak, budget) = budgeted.enumerate().find_map(|(rank, (worker, budget))| {

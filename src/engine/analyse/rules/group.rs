@@ -1,4 +1,4 @@
-//! Groups clauses into sayings. The work is one sort of all keys and one pass over them: no two messages are
+//! Groups clauses into sayings. The work is one index of all keys and one pass over it: no two messages are
 //! ever compared.
 
 use std::cmp::Reverse;
@@ -48,11 +48,23 @@ struct Said {
 }
 
 /// A key, and the clauses that have it.
-type Posting<'a> = &'a [(Id, usize)];
+struct Posting {
+    key: Id,
+    clauses: Vec<u32>,
+}
 
-/// Sayings that are under way: each heart's clauses, with their keys.
+impl Posting {
+    fn clauses(&self) -> impl Iterator<Item = usize> {
+        self.clauses.iter().map(|&clause| clause as usize)
+    }
+}
+
+/// A heart's clauses, with their keys.
+type Keyed = Box<[(Clause, Box<[Id]>)]>;
+
+/// Sayings that are under way.
 #[derive(Default)]
-pub struct SayingsStart(HeadStart<Vec<(Clause, Vec<Id>)>>);
+pub struct SayingsStart(HeadStart<Keyed>);
 
 impl SayingsStart {
     /// Reads a few more hearts. False if there were none left.
@@ -67,19 +79,18 @@ impl SayingsStart {
         let mut repeats = Repeats::with_room(all_keys().count());
         all_keys().for_each(|&key| repeats.note(key));
         let may_count = |key: &Id| settings.rule_min_messages < 2 || repeats.may_hold(*key);
-        let (mut said, mut keys) = (Vec::with_capacity(read.iter().map(Vec::len).sum()), Vec::new());
+        let mut said = Vec::with_capacity(read.iter().map(|clauses| clauses.len()).sum());
+        let mut by_key = FxHashMap::<Id, Vec<u32>>::default();
         for (heart, clauses) in read.into_iter().enumerate() {
-            for (clause, own_keys) in clauses {
-                keys.extend(own_keys.into_iter().filter(may_count).map(|key| (key, said.len())));
+            for (clause, keys) in clauses {
+                let keys = keys.into_iter().filter(may_count);
+                keys.for_each(|key| by_key.entry(key).or_default().push(said.len() as u32));
                 said.push(Said { heart, clause });
             }
         }
-        keys.sort_unstable();
-        let mut postings: Vec<Posting> = keys
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|posting| posting.len() >= settings.rule_min_messages)
-            .collect();
-        postings.sort_by_key(|posting| Reverse(posting.len()));
+        let common = by_key.into_iter().filter(|(_, clauses)| clauses.len() >= settings.rule_min_messages);
+        let mut postings: Vec<_> = common.map(|(key, clauses)| Posting { key, clauses }).collect();
+        postings.sort_unstable_by_key(|posting| (Reverse(posting.clauses.len()), posting.key));
 
         let grouping = Grouping { said: &said, hearts, settings };
         Sayings(parallel::map(&grouping.gather(&postings), |postings| grouping.saying(postings)))
@@ -94,16 +105,16 @@ impl Sayings {
     }
 }
 
-fn clauses_and_keys(heart: &Heart) -> Vec<(Clause, Vec<Id>)> {
+fn clauses_and_keys(heart: &Heart) -> Keyed {
     if !heart.may_instruct() {
-        return Vec::new();
+        return Box::default();
     }
     let text = &heart.message().text;
     let placed = |line: &str| {
         let offset = line.as_ptr().addr() - text.as_ptr().addr();
         clauses(line).into_iter().map(move |clause| {
             let (span, keys) = (clause.span.start + offset..clause.span.end + offset, keys_of(&clause));
-            (Clause { span, line: offset, ..clause }, keys)
+            (Clause { span, line: offset, ..clause }, keys[..].into())
         })
     };
     Anatomy::of(text).own.into_iter().flat_map(placed).collect()
@@ -118,22 +129,22 @@ struct Grouping<'a> {
 impl Grouping<'_> {
     /// The commonest key founds a saying. A later key joins it if half of its clauses are the founder's and the
     /// rest have a term of the founder's core. Since only founders count, one saying cannot drift into another.
-    fn gather<'a>(&self, postings: &[Posting<'a>]) -> Vec<Vec<Posting<'a>>> {
+    fn gather<'a>(&self, postings: &'a [Posting]) -> Vec<Vec<&'a Posting>> {
         let mut founded_in = vec![None; self.said.len()];
         let mut is_taken = vec![false; self.said.len()];
-        let mut groups: Vec<(Vec<Id>, Vec<Posting>)> = Vec::new();
-        for &posting in postings {
-            let clauses = || posting.iter().map(|&(_, clause)| clause);
+        let mut groups: Vec<(Vec<Id>, Vec<&Posting>)> = Vec::new();
+        for posting in postings {
+            let (clauses, count) = (|| posting.clauses(), posting.clauses.len());
             let mut homes: Vec<usize> = clauses().filter_map(|clause| founded_in[clause]).collect();
             homes.sort_unstable();
             let home = homes.chunk_by(|a, b| a == b).max_by_key(|run| (run.len(), Reverse(run[0])));
             let touches =
                 |core: &[Id]| clauses().all(|clause| self.terms(clause).any(|term| core.contains(&term)));
-            let home = home.filter(|run| 2 * run.len() >= posting.len() && touches(&groups[run[0]].0));
+            let home = home.filter(|run| 2 * run.len() >= count && touches(&groups[run[0]].0));
             let free: Vec<usize> = clauses().filter(|&clause| !is_taken[clause]).collect();
             if let Some(run) = home {
                 groups[run[0]].1.push(posting);
-            } else if 2 * free.len() > posting.len()
+            } else if 2 * free.len() > count
                 && let Some(core) = self.instruction(&free)
             {
                 free.iter().for_each(|&clause| founded_in[clause] = Some(groups.len()));
@@ -187,15 +198,14 @@ impl Grouping<'_> {
         counts.into_iter().map(|(term, hits)| (term, (100 * hits.min(count) / count) as i32)).collect()
     }
 
-    fn saying(&self, postings: &[Posting]) -> Saying {
-        let mut clauses: Vec<usize> =
-            postings.iter().flat_map(|posting| posting.iter().map(|&(_, clause)| clause)).collect();
+    fn saying(&self, postings: &[&Posting]) -> Saying {
+        let mut clauses: Vec<usize> = postings.iter().flat_map(|posting| posting.clauses()).collect();
         clauses.sort_unstable();
         clauses.dedup_by_key(|clause| self.said[*clause].heart);
         let shares = self.shares(clauses.iter().map(|&clause| self.neighbours(clause)));
         Saying {
-            id: postings[0][0].0,
-            signature: Signature::new(postings.iter().map(|posting| posting[0].0).collect()),
+            id: postings[0].key,
+            signature: Signature::new(postings.iter().map(|posting| posting.key).collect()),
             mentions: clauses.iter().map(|&clause| self.mention(clause, &shares)).collect(),
             cohesion: self.cohesion(&clauses),
         }

@@ -1,6 +1,6 @@
 //! The agent's records: prose, tool calls and token usage.
 
-use crate::event::{EventKind, Name, Response, Tokens};
+use crate::event::{EventKind, Response, Tokens};
 use crate::id::Id;
 use crate::read::format::{call_id, count, native_id};
 use crate::read::json::Json;
@@ -40,7 +40,6 @@ fn responses(record: Json, message: Json, out: &mut Writer) {
     else {
         return;
     };
-    let output_is_lower_bound = !message.get("stop_reason").exists();
     let own = tokens(usage);
     let mut context = own.prompt();
     // The top level adds up the response's own iterations, and leaves out those of an advisor model.
@@ -49,14 +48,12 @@ fn responses(record: Json, message: Json, out: &mut Writer) {
         if iteration.get("type").is("message") {
             context = tokens.prompt();
         } else if let Some(model) = iteration.get("model").str() {
-            out.response(
-                id.nth(n),
-                Response { model: Name::from(&*model), tokens, context: 0, output_is_lower_bound: false },
-            );
+            out.response(id.nth(n), Response::new(&model, tokens, 0));
         }
     }
-    let model = Name::from(&*message.get("model").text());
-    out.response(id, Response { model, tokens: own, context, output_is_lower_bound });
+    let mut response = Response::new(&message.get("model").text(), own, context);
+    response.output_is_lower_bound = !message.get("stop_reason").exists();
+    out.response(id, response);
 }
 
 pub fn tokens(usage: Json) -> Tokens {

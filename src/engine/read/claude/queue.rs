@@ -89,7 +89,7 @@ impl Queue {
                     Form::Command(name) => steer.text.starts_with(name),
                     _ => message.text == steer.text,
                 },
-                EventKind::Noise(noise) => noise.text == steer.text,
+                EventKind::Noise(noise) => *noise.text == steer.text,
                 _ => false,
             };
             // Its record comes before the person's next prompt, or is that prompt.

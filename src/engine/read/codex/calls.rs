@@ -82,11 +82,7 @@ impl Rollout {
         };
         let action = if is_script { script(&spelled) } else { tools::action(&tool, input) };
         self.calls.awaited.extend(awaited.map(|awaited| (id, awaited)));
-        self.work(&native_id).push(EventKind::Call(Box::new(Call {
-            id,
-            tool: tool.as_str().into(),
-            action,
-        })));
+        self.work(&native_id).push(EventKind::Call(Call { id, tool: tool.as_str().into(), action }));
     }
 
     pub(super) fn output(&mut self, item: Json) {

@@ -221,7 +221,7 @@ fn a_patch_has_its_paths_and_a_slow_command_its_late_failure() {
     let workspace = one(&[&turn(1, "a", &work.concat())]);
     let events = || workspace.corpus().sessions[0].events.iter();
     let edit = events().find_map(|event| event.call()).unwrap();
-    assert_eq!(edit.action, Action::Edit { paths: vec!["cart.ts".into(), "sum.ts".into()] });
+    assert_eq!(edit.action, Action::Edit { paths: ["cart.ts".into(), "sum.ts".into()].into() });
     let statuses: Vec<_> = events().filter_map(|event| Some(event.outcome()?.status.clone())).collect();
     assert_eq!(statuses, [Status::Done, Status::Failed("Exit code 2\nno rule".into()), Status::Done]);
 }

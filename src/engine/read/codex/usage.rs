@@ -77,7 +77,7 @@ impl Rollout {
         let Usage { input, cached, output } = usage;
         let tokens =
             Tokens { input: input.saturating_sub(cached), cache_read: cached, output, cache_creation: 0 };
-        let model = self.model.as_str().into();
-        self.writer(id).response(id, Response { model, tokens, context, output_is_lower_bound: false });
+        let response = Response::new(&self.model, tokens, context);
+        self.writer(id).response(id, response);
     }
 }

@@ -1,14 +1,16 @@
 //! What every reader produces: threads of events, in terms that belong to no one agent.
 
+mod text;
+mod usage;
+
 use std::num::{NonZeroI64, NonZeroU64};
-use std::ops::AddAssign;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::id::Id;
-pub use crate::name::Name;
 pub use crate::read::{Agent, Recorded};
+pub use text::Text;
+pub use usage::{Response, Tokens};
 
 /// Milliseconds since the Unix epoch.
 pub type Millis = i64;
@@ -45,7 +47,7 @@ pub enum Role {
     History,
 }
 
-/// A large corpus holds over a million, so whatever is bulky is boxed.
+/// A large corpus holds over a million. The common kinds fit inside, and what is rare and bulky is boxed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     id: Option<NonZeroU64>,
@@ -53,6 +55,9 @@ pub struct Event {
     pub place: Place,
     pub kind: EventKind,
 }
+
+#[cfg(target_arch = "wasm32")]
+const _: () = assert!(size_of::<Event>() == 64);
 
 impl Event {
     pub fn new(id: Option<Id>, at: Option<Millis>, place: Place, kind: EventKind) -> Self {
@@ -109,8 +114,6 @@ impl Event {
 pub struct Place {
     /// Which of the workspace's files. Readers leave it at zero.
     pub file: u32,
-    /// Counted from 1.
-    pub line: u32,
     pub offset: u64,
     pub len: u32,
 }
@@ -122,9 +125,9 @@ pub enum EventKind {
     Noise(Noise),
     /// What the agent said, without its thinking.
     Prose(String),
-    Call(Box<Call>),
+    Call(Call),
     Outcome(Outcome),
-    Response(Box<Response>),
+    Response(Response),
     Report(Box<Report>),
     /// The person stopped the agent. A shutdown or a timeout is not this.
     Interrupt,
@@ -160,7 +163,7 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Noise {
     pub reason: NoiseReason,
-    pub text: String,
+    pub text: Text,
     /// It can set an idle agent to work, so what follows is no longer a reply to the person.
     pub wakes: bool,
 }
@@ -204,7 +207,7 @@ impl NoiseReason {
 pub struct Call {
     /// Pairs the call with its [`Outcome`], within one thread only.
     pub id: Id,
-    pub tool: Name,
+    pub tool: Text,
     pub action: Action,
 }
 
@@ -212,30 +215,30 @@ pub struct Call {
 pub enum Action {
     /// `range` is the format's own words for the part that was read, and empty for the whole file.
     Read {
-        path: String,
-        range: String,
+        path: Text,
+        range: Text,
     },
     Search {
-        query: String,
+        query: Text,
     },
     Edit {
-        paths: Vec<String>,
+        paths: Box<[Text]>,
     },
     Shell {
-        command: String,
+        command: Text,
     },
     /// `brief` is `None` where the format hides it.
     Worker {
-        description: String,
-        brief: Option<String>,
+        description: Text,
+        brief: Option<Text>,
     },
     /// A plan put to the person for approval.
     Plan {
-        text: String,
+        text: Text,
     },
     /// A question put to the person.
     Question {
-        text: String,
+        text: Text,
     },
     Other,
 }
@@ -252,59 +255,11 @@ pub struct Outcome {
 pub enum Status {
     Done,
     /// Holds a short excerpt of the error.
-    Failed(Box<str>),
+    Failed(Text),
     /// The person refused the call.
     Rejected,
     /// The call started the worker with this id, which reports later.
-    Launched(Box<str>),
-}
-
-/// One call to a model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Response {
-    pub model: Name,
-    pub tokens: Tokens,
-    /// The size of the prompt, cached parts included.
-    pub context: u64,
-    /// The format wrote the output count before the response was complete.
-    pub output_is_lower_bound: bool,
-}
-
-/// `input` leaves out cached tokens, and `output` includes reasoning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tokens {
-    pub input: u64,
-    pub output: u64,
-    pub cache_read: u64,
-    pub cache_creation: u64,
-}
-
-impl Tokens {
-    pub fn prompt(self) -> u64 {
-        self.input.saturating_add(self.cache_read).saturating_add(self.cache_creation)
-    }
-
-    pub fn total(self) -> u64 {
-        self.prompt().saturating_add(self.output)
-    }
-}
-
-impl AddAssign for Tokens {
-    fn add_assign(&mut self, other: Self) {
-        self.input = self.input.saturating_add(other.input);
-        self.output = self.output.saturating_add(other.output);
-        self.cache_read = self.cache_read.saturating_add(other.cache_read);
-        self.cache_creation = self.cache_creation.saturating_add(other.cache_creation);
-    }
-}
-
-impl std::iter::Sum for Tokens {
-    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
-        all.fold(Self::default(), |mut sum, tokens| {
-            sum += tokens;
-            sum
-        })
-    }
+    Launched(Text),
 }
 
 /// A background task's result, in its parent's thread. It counts only if it joins an [`Action::Worker`] call,
@@ -315,8 +270,7 @@ pub struct Report {
     pub call: Option<Id>,
     /// `completed`, or the format's word for how else it ended.
     pub status: String,
-    /// Reports are the longest texts, so the corpus's workers share them.
-    pub text: Arc<str>,
+    pub text: Text,
     /// The worker's context size at its last response.
     pub context: Option<u64>,
     /// The worker sent this text itself, so it stands over whatever a later notice says.
