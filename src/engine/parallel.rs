@@ -2,15 +2,21 @@
 
 use std::sync::Mutex;
 
-pub fn map<T: Sync, R: Send>(items: &[T], each: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
-    #[cfg(not(target_arch = "wasm32"))]
-    use rayon::prelude::*;
+#[cfg(not(target_arch = "wasm32"))]
+use rayon::prelude::*;
 
-    #[cfg(not(target_arch = "wasm32"))]
-    let items = items.par_iter();
-    #[cfg(target_arch = "wasm32")]
-    let items = items.iter();
-    items.map(each).collect()
+pub fn map<T: Sync, R: Send>(items: &[T], each: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    cfg_select! {
+        target_arch = "wasm32" => { items.iter().map(each).collect() }
+        _ => { items.par_iter().map(each).collect() }
+    }
+}
+
+pub fn change<T: Send>(items: &mut [T], each: impl Fn(&mut T) + Sync + Send) {
+    cfg_select! {
+        target_arch = "wasm32" => { items.iter_mut().for_each(each) }
+        _ => { items.par_iter_mut().for_each(each) }
+    }
 }
 
 /// The first results of a [`map`]. Every call must give the same items and the same function.

@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, MessagePort};
 
 use crate::protocol::{self, Batch, Packet, Report};
-use crate::stream;
+use crate::{garbage, stream};
 
 const BYTES_BETWEEN_REPORTS: u64 = 8 << 20;
 
@@ -37,6 +37,7 @@ pub async fn read(batch: Batch, paths: Vec<String>, files: Array, unread: Vec<(S
         }
         Err(error) => Report::Unreadable { batch: batch.id, cause: protocol::read_failure(&error) },
     });
+    garbage::note(paths.len());
 }
 
 fn deliver(packet: &Packet) {

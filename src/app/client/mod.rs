@@ -5,6 +5,8 @@
 pub mod corpus;
 mod failure;
 mod follow;
+#[path = "../../worker/garbage.rs"]
+pub mod garbage;
 mod program;
 #[path = "../../worker/protocol.rs"]
 pub mod protocol;

@@ -24,9 +24,8 @@ const SILENT_TICK_LIMIT: u32 = 300;
 const TRIES: u8 = 4;
 /// How many readers may die with no batch delivered in between.
 const DEATH_LIMIT: u32 = 24;
-
-/// Each file leaves some 10 kB in its reader, which the browser is slow to collect. A new reader has none.
-const FILES_TO_RENEW_READERS: usize = 2_000;
+/// After so many the readers are let go, since the analysis has more need of their memory.
+const FILES_TO_END_READERS: usize = 2_000;
 
 pub struct Session {
     intake: Intake,
@@ -45,7 +44,7 @@ thread_local! {
 }
 
 pub fn start(intake: Intake) {
-    let readers = (0..pool::size()).map(spawn_reader).collect();
+    let readers = spawn_readers();
     let (deaths, run, ticker, clearing, loaded, has_transcripts) = Default::default();
     SESSION.set(Some(Session { intake, readers, deaths, run, ticker, clearing, loaded, has_transcripts }));
     corpus::watch(|news| with(|session| session.hear_corpus(news)));
@@ -58,6 +57,10 @@ pub fn start(intake: Intake) {
 
 pub fn with<T>(act: impl FnOnce(&mut Session) -> T) -> T {
     SESSION.with_borrow_mut(|session| act(session.as_mut().expect("`intake::provide` has been called")))
+}
+
+fn spawn_readers() -> Vec<Reader> {
+    (0..pool::size()).map(spawn_reader).collect()
 }
 
 fn spawn_reader(index: usize) -> Reader {
@@ -152,6 +155,9 @@ impl Session {
         if self.intake.is_sample.get_untracked() {
             self.clear_workspace();
         }
+        if self.readers.is_empty() {
+            self.readers = spawn_readers();
+        }
         if self.run.is_none() {
             self.intake.notice.set(None);
             self.intake.progress.set(Default::default());
@@ -206,8 +212,8 @@ impl Session {
     fn finish(&mut self, run: Run) {
         corpus::send(Packet::new(&Order::Commit));
         client::refresh();
-        if run.progress().files >= FILES_TO_RENEW_READERS {
-            self.renew_readers();
+        if run.progress().files >= FILES_TO_END_READERS {
+            self.readers.clear();
         }
         self.intake.progress.set(run.progress());
         self.intake.notice.set(notice::of(run.transcripts, run.unread));
@@ -289,12 +295,8 @@ impl Session {
         self.advance();
     }
 
-    fn renew_readers(&mut self) {
-        self.readers = (0..self.readers.len()).map(spawn_reader).collect();
-    }
-
     fn read_everything_again(&mut self) {
-        self.renew_readers();
+        self.readers = spawn_readers();
         self.has_transcripts = false;
         if self.intake.is_sample.get_untracked() {
             return self.load_sample();

@@ -13,7 +13,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::IdbTransaction;
 
-use crate::client::Failure;
+use crate::client::{Failure, garbage};
 pub use tabs::on_change;
 
 const DATABASE: &str = "debrief";
@@ -77,6 +77,7 @@ pub async fn apply(changes: &[Change]) -> Result<(), Failure> {
             None => "the browser refused".into(),
         }));
     }
+    garbage::note(changes.len());
     tabs::announce(changes.iter().map(Change::key));
     Ok(())
 }

@@ -90,8 +90,17 @@ fn is_machine_output(line: &str) -> bool {
     if OPENERS.iter().any(|opener| line.starts_with(opener)) {
         return true;
     }
-    if line.split(' ').next().is_some_and(|word| word.ends_with("Error:") || word.ends_with("Exception:")) {
+    if line
+        .as_bytes()
+        .split(|&byte| byte == b' ')
+        .next()
+        .is_some_and(|word| word.ends_with(b"Error:") || word.ends_with(b"Exception:"))
+    {
         return true;
+    }
+    // Most lines have no word of code at all, which a quicker pass shows.
+    if !is_code(line.as_bytes()) {
+        return false;
     }
     let (mut words, mut code) = (0, 0);
     for word in line.as_bytes().split(|&byte| byte == b' ').filter(|word| !word.is_empty()).take(40) {
@@ -108,14 +117,15 @@ fn is_machine_output(line: &str) -> bool {
         || matches!(line, "{" | "}" | "}," | "};")
 }
 
+/// It has no early exit, so that the compiler can test many bytes at once.
 fn is_code(word: &[u8]) -> bool {
-    let inner = &word[..word.len() - 1];
-    word.iter().any(|byte| {
-        matches!(
-            byte,
-            b'0'..=b'9' | b'/' | b'\\' | b'_' | b'=' | b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'|'
-        )
-    }) || inner.windows(2).any(|pair| matches!(pair[0], b'.' | b':') && pair[1].is_ascii_alphabetic())
+    let is_sign = |byte| matches!(byte, b'/'..=b'9' | b'<'..=b'>' | b'['..=b']' | b'_' | b'{'..=b'}');
+    let inner = &word[..word.len().saturating_sub(1)];
+    let pairs = inner.iter().zip(inner.iter().skip(1));
+    word.iter().fold(false, |found, &byte| found | is_sign(byte))
+        || pairs.fold(false, |found, (&mark, next)| {
+            found | (mark == b'.' || mark == b':') & next.is_ascii_alphabetic()
+        })
 }
 
 /// Whether the agent's answer closes by asking or offering something, so that a "no" may simply answer it.

@@ -21,29 +21,28 @@ pub fn turns(sessions: &mut [Session], settings: &Settings, zone: &TimeZone) -> 
     let approved_plans = parallel::map(sessions, approved_in).into_iter().flatten().collect();
     let rules = Rules { approved_plans, idle: Millis::from(settings.idle_minutes) * MINUTE };
 
-    let places: Vec<usize> = (0..sessions.len()).collect();
-    let by_session = parallel::map(&places, |&place| turns_of(&sessions[place], place, &rules, zone));
-    let mut turns = Vec::with_capacity(by_session.iter().map(Vec::len).sum());
-    for (session, own) in sessions.iter_mut().zip(by_session) {
-        session.turns = turns.len()..turns.len() + own.len();
-        turns.extend(own);
+    let cuts = parallel::map(sessions, |session| cut(&session.events));
+    let mut turns = Vec::with_capacity(cuts.iter().map(Vec::len).sum());
+    for (place, (session, cuts)) in sessions.iter_mut().zip(cuts).enumerate() {
+        session.turns = turns.len()..turns.len() + cuts.len();
+        turns.extend(unmeasured(session, place, cuts));
     }
+    parallel::change(&mut turns, |turn| {
+        turn.day = turn.at.map(|at| Day::of(at, zone));
+        measure(turn, &sessions[turn.session], &rules);
+    });
     link(&mut turns, sessions);
     turns
 }
 
-fn turns_of(session: &Session, place: usize, rules: &Rules, zone: &TimeZone) -> Vec<Turn> {
+fn unmeasured(session: &Session, place: usize, cuts: Vec<TurnText>) -> impl Iterator<Item = Turn> {
     let mut latest = session.events.iter().find_map(|event| event.at());
-    let turn = |(number, text): (u32, TurnText)| {
+    (1..).zip(cuts).map(move |(number, text): (u32, TurnText)| {
         let prompt = &session.events[text.events.start];
         let id = turn_id(session.agent, prompt).unwrap_or(session.key.nth(number.into()));
         latest = prompt.at().or(latest);
-        let day = latest.map(|at| Day::of(at, zone));
-        let mut turn = Turn { id, session: place, number, at: latest, day, text, ..Turn::default() };
-        measure(&mut turn, session, rules);
-        turn
-    };
-    (1..).zip(cut(&session.events)).map(turn).collect()
+        Turn { id, session: place, number, at: latest, text, ..Turn::default() }
+    })
 }
 
 /// The id of a turn that `prompt` opens, if the format gives the prompt an id.

@@ -1,6 +1,7 @@
 //! Counts words.
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::is_unspaced;
 
@@ -50,7 +51,7 @@ struct WordCount {
 
 impl WordCount {
     fn add_line(&mut self, line: &str) {
-        if let Some(words) = plain_words(line) {
+        if let Some(words) = dispatch!(Level::new(), simd => plain_words(simd, line)) {
             let marks = line.split_ascii_whitespace().next().is_some_and(is_list_mark);
             self.spaced += words - u32::from(marks);
             return;
@@ -76,22 +77,23 @@ impl WordCount {
 }
 
 /// In most lines only spaces part words and none is a table's mark. Counting their starts is many times faster.
-fn plain_words(line: &str) -> Option<u32> {
-    let (blocks, tail) = line.as_bytes().as_chunks::<16>();
-    let mut last = [b' '; 16];
+#[inline(always)]
+fn plain_words(simd: impl Simd, line: &str) -> Option<u32> {
+    let (blocks, tail) = line.as_bytes().as_chunks::<64>();
+    let mut last = [b' '; 64];
     last[..tail.len()].copy_from_slice(tail);
-    let (mut words, mut dashes, mut after_space, mut odd) = (0, 0, 1, u8x16::ZERO);
-    for block in blocks.iter().chain([&last]).map(|block| u8x16::from_array(*block)) {
-        let equal = |byte| block.simd_eq(u8x16::splat(byte));
-        let spaces = equal(b' ').to_bitmask();
-        words += ((spaces << 1 | after_space) & !spaces & 0xffff).count_ones();
-        after_space = spaces >> 15;
-        dashes += equal(b'-').to_bitmask().count_ones();
-        odd |= equal(b'|') | block.min(u8x16::splat(0x1f)).simd_eq(block);
+    let (mut words, mut dashes, mut after_space, mut has_odd) = (0, 0, 1, false);
+    for block in blocks.iter().chain([&last]) {
+        let block = u8x64::from_slice(simd, block);
+        let spaces = block.simd_eq(b' ').to_bitmask();
+        words += ((spaces << 1 | after_space) & !spaces).count_ones();
+        after_space = spaces >> 63;
+        dashes += block.simd_eq(b'-').to_bitmask().count_ones();
+        has_odd |= (block.simd_eq(b'|') | block.simd_lt(b' ')).any_true();
     }
     let parts_words = |c: char| c > ' ' && (c.is_whitespace() || is_unspaced(c));
     let is_odd =
-        odd.any() || dashes > 2 && line.contains("---") || !line.is_ascii() && line.contains(parts_words);
+        has_odd || dashes > 2 && line.contains("---") || !line.is_ascii() && line.contains(parts_words);
     (!is_odd).then_some(words)
 }
 
@@ -124,7 +126,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn plain_lines_count_as_any_others_do(line in "[ a*+:~é•\u{a0}字-]{0,12}[ a]{0,40}") {
+        fn plain_lines_count_as_any_others_do(line in "[ a*+:~é•\u{a0}字-]{0,12}[ a]{0,140}") {
             proptest::prop_assert_eq!(count_words(&line), count_words(&format!("{line}\t")));
         }
     }

@@ -127,6 +127,9 @@ impl<'a> Tone<'a> {
 
     /// A line of nothing but marks, among other lines, is part of a traceback.
     fn asks_loudly(&self, words: &str) -> bool {
+        if words.matches('?').count() + words.matches('？').count() < self.settings.question_marks {
+            return false;
+        }
         let is_typed = |line: &&str| line.contains(char::is_alphabetic) || line.len() == words.trim().len();
         let mut runs =
             words.lines().filter(is_typed).flat_map(|line| line.split(|c| !matches!(c, '?' | '？')));
@@ -137,17 +140,23 @@ impl<'a> Tone<'a> {
     fn shouts(&self, words: &str) -> bool {
         let is_heading = |line: &&str| line.starts_with(['#', '*', '-']) || line.ends_with(':');
         let lines = words.lines().filter(|line| !is_heading(line));
-        lines.flat_map(|line| line.split(['.', '!', '?', ','])).any(|sentence| {
-            let all = || sentence.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
-            let is_loud = |word: &&str| word.chars().all(|c| c.is_uppercase() || matches!(c, '\'' | '’'));
-            let loud = all().filter(is_loud).count();
-            let is_everyday =
-                |word: &str| self.settings.shouted_words.iter().any(|w| w.eq_ignore_ascii_case(word));
-            let is_whole_message = || !words.contains(char::is_lowercase) && words.contains('!');
-            loud * 2 > all().count()
-                && (loud >= self.settings.shouting_words || is_whole_message())
-                && all().filter(is_loud).any(is_everyday)
-        })
+        let sentences = lines.flat_map(|line| line.split(['.', '!', '?', ',']));
+        // Two capitals are the least that can shout, and most sentences have one.
+        sentences
+            .filter(|sentence| {
+                sentence.bytes().filter(|byte| !matches!(byte, ..b'A' | b'['..0x80)).count() > 1
+            })
+            .any(|sentence| {
+                let all = || sentence.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+                let is_loud = |word: &&str| word.chars().all(|c| c.is_uppercase() || matches!(c, '\'' | '’'));
+                let loud = all().filter(is_loud).count();
+                let is_everyday =
+                    |word: &str| self.settings.shouted_words.iter().any(|w| w.eq_ignore_ascii_case(word));
+                let is_whole_message = || !words.contains(char::is_lowercase) && words.contains('!');
+                loud * 2 > all().count()
+                    && (loud >= self.settings.shouting_words || is_whole_message())
+                    && all().filter(is_loud).any(is_everyday)
+            })
     }
 
     /// `None` if only the missing time could tell.

@@ -10,7 +10,6 @@ mod tests;
 mod unescape;
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
 pub use scan::{JsonError, NESTING_LIMIT, Tape};
 use scan::{Tag, Token};
@@ -27,26 +26,20 @@ impl<'a> Json<'a> {
     pub const ABSENT: Json<'static> = Json { bytes: &[], tokens: &[] };
 
     /// The value under `key`. Of repeated keys, the first wins.
-    #[inline]
+    // With the key in view, comparing it needs no call. In the page that would cost more to download than it saves.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn get(self, key: &str) -> Self {
         let tag = Tag::of(key.as_bytes());
-        match self.tokens {
-            [object, ..] if object.first_byte == b'{' && object.members & tag.bit() != 0 => {
-                self.find(key, tag)
-            }
-            _ => Json::ABSENT,
+        let Some((object, mut rest)) = self.tokens.split_first() else { return Json::ABSENT };
+        if object.first_byte != b'{' || object.members & tag.bit() == 0 {
+            return Json::ABSENT;
         }
-    }
-
-    #[inline(never)]
-    fn find(self, key: &str, tag: Tag) -> Self {
-        let mut index = 1;
-        while let Some(member) = self.tokens.get(index) {
-            let next = index + member.size as usize;
+        while let Some(member) = rest.first() {
+            let (tokens, later) = rest.split_at(member.size as usize);
             if member.tag == tag && spells(member.key.of(self.bytes), key) {
-                return Self { tokens: &self.tokens[index..next], ..self };
+                return Self { tokens, ..self };
             }
-            index = next;
+            rest = later;
         }
         Json::ABSENT
     }
@@ -92,18 +85,21 @@ impl<'a> Json<'a> {
     }
 
     /// Whether this is the string `text`.
+    #[inline]
     pub fn is(self, text: &str) -> bool {
-        self.quoted().is_some_and(|raw| spells(raw, text))
+        self.quoted()
+            .is_some_and(|raw| if self.is_plain() { raw == text.as_bytes() } else { spells(raw, text) })
     }
 
     /// The bytes of [`Json::str`], which cost less.
     pub fn str_bytes(self) -> Option<Cow<'a, [u8]>> {
-        self.quoted().map(unescape::bytes)
+        self.quoted()
+            .map(|raw| if self.is_plain() && raw.is_ascii() { raw.into() } else { unescape::bytes(raw) })
     }
 
     /// The decoded string, with U+FFFD for whatever is not Unicode.
     pub fn str(self) -> Option<Cow<'a, str>> {
-        self.quoted().map(unescape::decode)
+        self.quoted().map(|raw| if self.is_plain() { unescape::text(raw) } else { unescape::decode(raw) })
     }
 
     /// The decoded string, or an empty one.
@@ -150,6 +146,12 @@ impl<'a> Json<'a> {
         self.tokens.first().map(|token| token.first_byte)
     }
 
+    #[inline]
+    fn is_plain(self) -> bool {
+        self.tokens[0].is_plain
+    }
+
+    #[inline]
     fn quoted(self) -> Option<&'a [u8]> {
         self.is_str().then(|| self.tokens[0].span.unquoted().of(self.bytes))
     }
@@ -170,11 +172,12 @@ impl<'a> Json<'a> {
 }
 
 /// Whether the bytes between a string's quotes stand for `text`.
-#[inline]
+#[inline(always)]
 fn spells(raw: &[u8], text: &str) -> bool {
-    match raw.len().cmp(&text.len()) {
-        Ordering::Less => false,
-        Ordering::Equal => raw == text.as_bytes(),
-        Ordering::Greater => raw.contains(&b'\\') && unescape::decode(raw) == text,
-    }
+    raw == text.as_bytes() || raw.len() > text.len() && spells_with_escapes(raw, text)
+}
+
+#[cold]
+fn spells_with_escapes(raw: &[u8], text: &str) -> bool {
+    raw.contains(&b'\\') && unescape::decode(raw) == text
 }

@@ -1,5 +1,7 @@
 //! The one pass over a record: checks its structure and notes where each value lies.
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use super::strings::{self, Lookahead};
 use super::{Json, unescape};
 
@@ -48,6 +50,8 @@ pub(super) struct Token {
     pub size: u32,
     pub tag: Tag,
     pub first_byte: u8,
+    /// Of a string: it is known to have no escape.
+    pub is_plain: bool,
     /// The [`Tag::bit`] of each of an object's keys. Most lookups are for a key that is not there.
     pub members: u64,
 }
@@ -83,11 +87,12 @@ impl Tape {
     ///
     /// Structure is checked in full. The insides of strings are not, and numbers only loosely.
     pub fn skim<'a>(&'a mut self, bytes: &'a [u8]) -> Result<(Json<'a>, &'a [u8]), JsonError> {
-        let end = self.scan(bytes)?;
+        let end = dispatch!(Level::new(), simd => self.scan(simd, bytes))?;
         Ok((Json { bytes, tokens: &self.tokens }, &bytes[end..]))
     }
 
-    fn scan(&mut self, bytes: &[u8]) -> Result<usize, JsonError> {
+    #[inline(always)]
+    fn scan(&mut self, simd: impl Simd, bytes: &[u8]) -> Result<usize, JsonError> {
         self.tokens.clear();
         self.open.clear();
         let (mut at, mut ahead) = (0, Lookahead::default());
@@ -98,7 +103,7 @@ impl Tape {
                 return Err(JsonError::TooManyValues);
             }
             let (key, tag) = if closer == b'}' {
-                key(bytes, &mut at, &mut ahead)?
+                key(simd, bytes, &mut at, &mut ahead)?
             } else {
                 (Span { start: 0, end: 0 }, Tag(0))
             };
@@ -106,17 +111,21 @@ impl Tape {
             let first_byte = peek(bytes, &mut at)?;
             let start = at as u32;
             let opens = matches!(first_byte, b'{' | b'[');
+            let mut is_plain = true;
             at = match first_byte {
-                b'"' => {
-                    let quote = ahead.plain_end(bytes, at + 1).or_else(|| strings::end(bytes, at + 1));
-                    quote.ok_or(JsonError::CutOff)? + 1
-                }
+                b'"' => match ahead.plain_end(simd, bytes, at + 1) {
+                    Some(quote) => quote + 1,
+                    None => {
+                        is_plain = false;
+                        strings::end(simd, bytes, at + 1).ok_or(JsonError::CutOff)? + 1
+                    }
+                },
                 _ if opens => at + 1,
                 _ => scalar_end(bytes, at)?,
             };
             // Until a container closes, its token keeps the members of the one around it.
             let span = Span { start, end: at as u32 };
-            self.tokens.push(Token { span, key, size: 1, tag, first_byte, members });
+            self.tokens.push(Token { span, key, size: 1, tag, first_byte, is_plain, members });
             if opens {
                 if self.open.len() == NESTING_LIMIT {
                     return Err(JsonError::TooDeep);
@@ -153,15 +162,20 @@ impl Tape {
 
 /// Passes a key and its colon.
 #[inline(always)]
-fn key(bytes: &[u8], at: &mut usize, ahead: &mut Lookahead) -> Result<(Span, Tag), JsonError> {
+fn key(
+    simd: impl Simd,
+    bytes: &[u8],
+    at: &mut usize,
+    ahead: &mut Lookahead,
+) -> Result<(Span, Tag), JsonError> {
     if peek(bytes, at)? != b'"' {
         return Err(JsonError::Invalid(*at));
     }
     let start = *at + 1;
-    let (end, tag) = match ahead.plain_end(bytes, start) {
+    let (end, tag) = match ahead.plain_end(simd, bytes, start) {
         Some(end) => (end, Tag::of(&bytes[start..end])),
         None => {
-            let end = strings::end(bytes, start).ok_or(JsonError::CutOff)?;
+            let end = strings::end(simd, bytes, start).ok_or(JsonError::CutOff)?;
             (end, tag_of_spelling(&bytes[start..end]))
         }
     };

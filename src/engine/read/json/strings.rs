@@ -1,9 +1,9 @@
 //! Finds where strings end, many bytes at a time. Nearly all of a transcript is passed over here.
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 
-const LANES: usize = 16;
-const BLOCK: usize = 4 * LANES;
+const BLOCK: usize = 64;
 
 /// The quotes and backslashes of one block. Most strings are short, so one look serves for several.
 #[derive(Default)]
@@ -15,12 +15,12 @@ pub struct Lookahead {
 impl Lookahead {
     /// The closing quote of the string whose text starts at `at`, if it is short and has no escape.
     #[inline(always)]
-    pub fn plain_end(&mut self, bytes: &[u8], at: usize) -> Option<usize> {
+    pub fn plain_end(&mut self, simd: impl Simd, bytes: &[u8], at: usize) -> Option<usize> {
         let mut stops = self.stops_from(at);
         if stops == 0 {
             self.start = at.min(bytes.len().checked_sub(BLOCK)?);
-            let block = bytes[self.start..].first_chunk::<BLOCK>()?;
-            self.stops = bits(parts(|start| equal(&block[start..], b'"') | equal(&block[start..], b'\\')));
+            let block = u8x64::from_slice(simd, &bytes[self.start..][..BLOCK]);
+            self.stops = (block.simd_eq(b'"') | block.simd_eq(b'\\')).to_bitmask();
             stops = self.stops_from(at);
         }
         let stop = at + stops.trailing_zeros() as usize;
@@ -34,16 +34,15 @@ impl Lookahead {
 }
 
 /// The closing quote of any string whose text starts at `at`.
-#[inline(never)]
-pub fn end(bytes: &[u8], mut at: usize) -> Option<usize> {
+#[inline(always)]
+pub fn end(simd: impl Simd, bytes: &[u8], mut at: usize) -> Option<usize> {
     // Tool output is full of `\"`. Looking two bytes back dismisses those in bulk.
     while let Some(block) = bytes.get(at.wrapping_sub(2)..).and_then(<[u8]>::first_chunk::<{ BLOCK + 2 }>) {
-        let candidates = parts(|start| {
-            let is_plainly_escaped = equal(&block[start + 1..], b'\\') & !equal(&block[start..], b'\\');
-            equal(&block[start + 2..], b'"') & !is_plainly_escaped
-        });
-        if (candidates[0] | candidates[1] | candidates[2] | candidates[3]).any() {
-            let mut quotes = bits(candidates);
+        let is_plainly_escaped = u8x64::from_slice(simd, &block[1..=BLOCK]).simd_eq(b'\\')
+            & !u8x64::from_slice(simd, &block[..BLOCK]).simd_eq(b'\\');
+        let candidates = u8x64::from_slice(simd, &block[2..]).simd_eq(b'"') & !is_plainly_escaped;
+        if candidates.any_true() {
+            let mut quotes = candidates.to_bitmask();
             while quotes != 0 {
                 let quote = at + quotes.trailing_zeros() as usize;
                 if !is_escaped(bytes, quote) {
@@ -54,25 +53,12 @@ pub fn end(bytes: &[u8], mut at: usize) -> Option<usize> {
         }
         at += BLOCK;
     }
+    end_in_tail(bytes, at)
+}
+
+#[inline(never)]
+fn end_in_tail(bytes: &[u8], at: usize) -> Option<usize> {
     memchr::memchr_iter(b'"', &bytes[at..]).map(|quote| at + quote).find(|&quote| !is_escaped(bytes, quote))
-}
-
-/// The lanes of a block, each from where it starts.
-#[inline(always)]
-fn parts(from: impl Fn(usize) -> u8x16) -> [u8x16; 4] {
-    [from(0), from(LANES), from(2 * LANES), from(3 * LANES)]
-}
-
-#[inline(always)]
-fn bits([a, b, c, d]: [u8x16; 4]) -> u64 {
-    u64::from(a.to_bitmask() | b.to_bitmask() << LANES)
-        | u64::from(c.to_bitmask() | d.to_bitmask() << LANES) << (2 * LANES)
-}
-
-/// Which of the first [`LANES`] bytes equal `byte`.
-#[inline(always)]
-fn equal(bytes: &[u8], byte: u8) -> u8x16 {
-    u8x16::from_array(*bytes.first_chunk().expect("callers take whole blocks")).simd_eq(u8x16::splat(byte))
 }
 
 #[inline(always)]

@@ -9,8 +9,7 @@ const LONGEST_ESCAPE: usize = 12;
 
 /// Decodes the bytes between a string's quotes.
 pub fn decode(raw: &[u8]) -> Cow<'_, str> {
-    // `from_utf8` is several times faster than the lossy form on valid text.
-    let text = str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::Borrowed);
+    let text = text(raw);
     if memchr::memchr(b'\\', raw).is_none() {
         return text;
     }
@@ -24,6 +23,11 @@ pub fn decode(raw: &[u8]) -> Cow<'_, str> {
     }
     decoded.push_str(rest);
     Cow::Owned(decoded)
+}
+
+/// `from_utf8` is several times faster than the lossy form on valid text.
+pub fn text(raw: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::Borrowed)
 }
 
 /// The bytes of [`decode`]'s answer, which for plain ASCII need no check.
