@@ -55,7 +55,7 @@ pub fn about_records(workspace: &mut Workspace) {
     labels::Adapt.answer(workspace);
     labels::GetProgress.answer(workspace);
     labels::ExportLabels { with_text: true }.answer(workspace);
-    let sets = workspace.labels().labels.values().map(|label| Some(label.set)).chain([None]);
+    let sets = workspace.book().labels.values().map(|label| Some(label.set)).chain([None]);
     for set in std::collections::BTreeSet::from_iter(sets) {
         evaluate::GetEvaluation(set).answer(workspace);
     }
@@ -67,7 +67,7 @@ pub fn about_records(workspace: &mut Workspace) {
     for id in Vec::from_iter(workspace.shown_changes().iter().map(|change| change.id)) {
         changes::GetChange(Some(id)).answer(workspace);
     }
-    for id in Vec::from_iter(workspace.labels().trials.keys().copied()) {
+    for id in Vec::from_iter(workspace.book().trials.keys().copied()) {
         trials::GetTrial(Some(id)).answer(workspace);
         for file in [trials::TrialFile::Results, trials::TrialFile::Markdown, trials::TrialFile::Json] {
             trials::ExportTrial(id, file).answer(workspace);

@@ -26,6 +26,8 @@ interface Load {
   /** Browsers report only tasks of over 50 ms. Zero means that there was none. */
   longestTask: number;
   megabytes: number;
+  /** Those of them that are the browser's own program, which all its tabs share. */
+  sharedMegabytes: number;
 }
 
 export async function timePage(dist: string, folder: string, runs: number): Promise<void> {
@@ -47,6 +49,8 @@ export async function timePage(dist: string, folder: string, runs: number): Prom
     row(`${route}: longest main-thread task`, longestTask || "under 50", "ms");
     const [bareMegabytes, megabytes] = [bareLoads, loads].map((all) => Math.max(...all.map((one) => one.megabytes)));
     row(`${route}: peak memory, with workers`, megabytes || "unknown", `MB (bare read ${Math.round(bareMegabytes)})`);
+    const own = Math.max(...loads.map((one) => one.megabytes - one.sharedMegabytes));
+    row(`${route}: without the browser's code`, own || "unknown", "MB");
   }
   await load(overview, folder, ROUTES.drop, timeViews);
   site.close();
@@ -99,19 +103,20 @@ async function load(url: string, folder: string, give: Give, after?: (page: Page
         await new Promise((resolve) => setTimeout(resolve, 100));
       return (performance.getEntriesByName("prepared").at(0) ?? mark).startTime - mark.startTime;
     });
-    const megabytes = await peakMegabytes(browser);
+    const [megabytes, sharedMegabytes] = [await memory(browser, "VmHWM"), await memory(browser, "RssFile")];
     await after?.(page);
-    return { ...times, prepared, megabytes };
+    return { ...times, prepared, megabytes, sharedMegabytes };
   } finally {
     await browser.close();
   }
 }
 
-/** Of the process that holds the page and its workers. Zero where the system does not say. */
-async function peakMegabytes(browser: Browser): Promise<number> {
+/** In megabytes, of the process that holds the page and its workers. Zero where the system does not say. */
+async function memory(browser: Browser, measure: string): Promise<number> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const statuses = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/status`);
-  const kibibytes = (path: string): number => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]);
+  const kibibytes = (path: string): number =>
+    Number(new RegExp(`${measure}:\\s*(\\d+)`).exec(readFileSync(path, "utf8"))?.[1]);
   return (Math.max(0, ...statuses.filter(existsSync).map(kibibytes)) * 1024) / 1e6;
 }
 

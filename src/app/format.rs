@@ -5,6 +5,7 @@ use debrief::analyse::stuck::StuckRun;
 use debrief::classify::Theme;
 use debrief::day::Day;
 use debrief::event::Millis;
+pub use debrief::stats::{percent, percent_range};
 pub use debrief::text::{counted, grouped};
 use js_sys::Date;
 
@@ -44,14 +45,16 @@ pub fn read_number(typed: &str) -> Option<f64> {
         .filter(|number| number.is_finite() && !typed.trim().is_empty())
 }
 
-/// A fraction as "31%". Something is never rounded to nothing.
-pub fn percent(share: f64) -> String {
-    if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", (share * 100.0).round()) }
-}
-
 /// As [`percent`], with a decimal below 10%.
 pub fn fine_percent(share: f64) -> String {
     if share < 0.001 { percent(share) } else { format!("{}%", rounded(share * 100.0)) }
+}
+
+/// A difference of shares in percentage points, with a decimal where rounding would hide its side of zero.
+pub fn points(share: f64) -> String {
+    let size = (share * 100.0).abs();
+    let sign = if share < 0.0 { '−' } else { '+' };
+    if size < 0.95 { format!("{sign}{size:.1}") } else { format!("{sign}{}", count(size.round() as usize)) }
 }
 
 /// "40 s", "3.5 min", "2.1 h".

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use debrief::read::{self, Fate, FileReader, Home, Reading};
 use debrief::settings::Settings;
-use debrief::stored::{LARGEST_IMPORT, LARGEST_SMALL_IMPORT};
+use debrief::stored::{LARGEST_IMPORT, LARGEST_SMALL_IMPORT, NOT_UTF_8};
 use debrief::workspace::Workspace;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -86,7 +86,9 @@ fn read_at_most(file: &Path, largest: usize) -> Result<String> {
     let read = File::open(file).and_then(|file| file.take(largest as u64 + 1).read_to_end(&mut bytes));
     let size = read.with_context(|| format!("cannot read {name}"))?;
     ensure!(size <= largest, "{name} is larger than the {} MB that can be imported", largest / 1_000_000);
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "{name} {NOT_UTF_8}");
+    Ok(text.into_owned())
 }
 
 fn default_roots() -> Result<Vec<PathBuf>> {

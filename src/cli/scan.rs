@@ -48,24 +48,22 @@ pub fn run(args: &Args) -> Result<()> {
 
     let scope = workspace.scope(&filter);
     let pushback = scope.pushback();
-    match workspace.corpus().turns.len() {
+    let headline = match workspace.corpus().turns.len() {
         older @ 1.. if scope.turns.is_empty() => {
-            println!(
-                "No turns in the last {}. Use --all to see {}.",
-                counted(days as usize, "day"),
-                counted(older, "older turn")
-            );
+            let (days, older) = (counted(days as usize, "day"), counted(older, "older turn"));
+            format!("No turns in the last {days}. Use --all to see {older}.")
         }
         _ if pushback.of == 0 => {
-            println!("Found {}, and none that you answered.", counted(scope.turns.len(), "turn"))
+            format!("Found {}, and none that you answered.", counted(scope.turns.len(), "turn"))
         }
-        _ => println!(
-            "You pushed back on {} of {}.",
-            pushback.percent(),
-            counted(pushback.of, "answered turn")
-        ),
-    }
-    println!("The report is in {}. It quotes your prompts.", args.out.display());
+        _ => {
+            format!("You pushed back on {} of {}.", pushback.percent(), counted(pushback.of, "answered turn"))
+        }
+    };
+    output::print(&format!(
+        "{headline}\nThe report is in {}. It quotes your prompts.\n",
+        args.out.display()
+    ))?;
     // Freeing every event one by one is wasted work at exit.
     std::mem::forget(workspace);
     Ok(())

@@ -31,8 +31,12 @@ pub fn run(args: &Args) -> Result<()> {
     let training = train(&rows).map_err(|cause| anyhow!("cannot train: {cause}"))?;
     fs::write(&args.out, &training.weights)
         .with_context(|| format!("cannot write {}", args.out.display()))?;
-    println!("{}\n{}\nThe weights are in {}.", training.report, speed(&rows), args.out.display());
-    Ok(())
+    crate::output::print(&format!(
+        "{}\n{}\nThe weights are in {}.\n",
+        training.report,
+        speed(&rows),
+        args.out.display()
+    ))
 }
 
 /// Of the bundled weights. New ones cost the same to use.

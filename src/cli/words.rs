@@ -23,12 +23,13 @@ pub fn run(args: &Args) -> Result<()> {
     let workspace = args.input.load()?;
     output::write(&args.out, &Export::WORDS, &workspace, &Dates::All.into())?;
     let words = workspace.words();
-    println!(
-        "Kept {} that you sent, and set aside {} that machines wrote.",
+    output::print(&format!(
+        "Kept {} that you sent, and set aside {} that machines wrote.\n\
+         The files are in {}. They hold private text: do not commit or share them.\n",
         counted(words.hearts.len(), "message"),
-        counted(words.heads.len(), "text")
-    );
-    println!("The files are in {}. They hold private text: do not commit or share them.", args.out.display());
+        counted(words.heads.len(), "text"),
+        args.out.display()
+    ))?;
     // Freeing every event one by one is wasted work at exit.
     std::mem::forget(workspace);
     Ok(())

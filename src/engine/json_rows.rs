@@ -1,5 +1,6 @@
 //! Reads the JSON Lines that a person imports, with errors that name the line and the field.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde::de::DeserializeOwned;
@@ -20,6 +21,21 @@ pub fn read<T>(
         row.map_err(|cause| format!(", line {line}: {cause}"))
     };
     lines.filter(|(_, record)| !record.is_empty()).map(row).collect()
+}
+
+/// As [`read`], where no two rows may have one `key`. `what` is what they would then share.
+pub fn read_distinct<T, K: Ord>(
+    jsonl: &str,
+    what: &str,
+    key: impl Fn(&T) -> K,
+    row: impl Fn(&Fields) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    let mut seen = BTreeMap::new();
+    read(jsonl, |line, fields| {
+        let row = row(&fields)?;
+        seen.insert(key(&row), line)
+            .map_or(Ok(row), |first| Err(format!("repeats the {what} of line {first}")))
+    })
 }
 
 /// A line may end in a lone carriage return.
@@ -118,6 +134,13 @@ mod tests {
     #[test]
     fn every_kind_of_line_ending_counts_once() {
         assert_eq!(numbers("{}\r\n{}\r{}\n\n{}\r"), Ok(vec![1, 2, 3, 5]));
+    }
+
+    #[test]
+    fn a_repeated_key_names_both_lines() {
+        let ids = |jsonl| read_distinct(jsonl, "id", Clone::clone, |fields| fields.count("id"));
+        assert_eq!(ids("{\"id\": 1}\n{\"id\": 2}"), Ok(vec![Some(1), Some(2)]));
+        assert_eq!(ids("{\"id\": 1}\n\n{\"id\": 1.0}"), Err(", line 3: repeats the id of line 1".into()));
     }
 
     #[test]

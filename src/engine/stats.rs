@@ -45,8 +45,24 @@ impl Rate {
 
     /// "31%", or a dash with no denominator.
     pub fn percent(self) -> String {
-        self.value().map_or("–".to_owned(), |value| format!("{}%", (value * 100.0).round() as u32))
+        self.value().map_or("–".to_owned(), percent)
     }
+}
+
+/// A share as "31%". Something is never rounded to nothing.
+pub fn percent(share: f64) -> String {
+    if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", (share * 100.0).round()) }
+}
+
+/// "62–81%".
+pub fn percent_range((low, high): (f64, f64)) -> String {
+    format!("{:.0}–{:.0}%", low * 100.0, high * 100.0)
+}
+
+/// Kish's: how many cases of equal weight would tell as much as these.
+pub fn effective_size(weights: impl Iterator<Item = f64>) -> f64 {
+    let (sum, squares) = weights.fold((0.0, 0.0), |(sum, squares), it| (sum + it, squares + it * it));
+    sum * sum / squares
 }
 
 impl FromIterator<bool> for Rate {

@@ -13,6 +13,9 @@ pub const LARGEST_IMPORT: usize = 256_000_000;
 /// The same for settings and summaries, which are a few kilobytes. Parsed JSON can take 40 times its size.
 pub const LARGEST_SMALL_IMPORT: usize = 2_000_000;
 
+/// Words that follow the name of an imported file.
+pub const NOT_UTF_8: &str = "is not UTF-8 text: save it again in that encoding";
+
 /// Turns the JSON of one version into that of the next.
 pub type Upgrade = fn(&mut Map<String, Value>);
 

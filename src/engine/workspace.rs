@@ -24,6 +24,8 @@ pub struct Workspace {
     /// What is loaded is invented, and must never be stored or mixed with the person's own.
     pub is_sample: bool,
     pub changes: Changes,
+    /// The person's own, while choices that they made about the sample are in force.
+    pub(crate) settings_outside_sample: Option<Settings>,
     history: History,
     settings: Settings,
     detector: Detector,
@@ -48,6 +50,7 @@ impl Workspace {
             now,
             zone,
             is_sample: false,
+            settings_outside_sample: None,
             changes,
             history,
             settings,
@@ -87,6 +90,9 @@ impl Workspace {
     /// Forgets every file.
     pub fn clear(&mut self) {
         self.clear_labelling();
+        if let Some(own) = self.settings_outside_sample.take() {
+            self.set_settings(own).expect("its phrase rules are those in force");
+        }
         (self.files, self.by_path, self.derived, self.is_sample) = Default::default();
     }
 

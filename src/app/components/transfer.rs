@@ -1,9 +1,10 @@
 //! Buttons that move text out of the page or into it: copy, export and import.
 
-use debrief::stored::LARGEST_IMPORT;
+use debrief::stored::{LARGEST_IMPORT, NOT_UTF_8};
 use debrief::view::Query;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
+use gloo_file::futures::{read_as_bytes, read_as_text};
 use leptos::html::Input;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -138,5 +139,11 @@ async fn read(file: &gloo_file::File, largest: u64) -> Result<String, String> {
     if file.size() > largest {
         return Err(format!("is larger than the {} that can be imported", format::bytes(largest)));
     }
-    gloo_file::futures::read_as_text(file).await.map_err(|error| format!("could not be read: {error}"))
+    let unreadable = |error| format!("could not be read: {error}");
+    let text = read_as_text(file).await.map_err(unreadable)?;
+    // The browser puts this mark for what it cannot decode, and an exported prompt may hold one of its own.
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        str::from_utf8(&read_as_bytes(file).await.map_err(unreadable)?).map_err(|_| NOT_UTF_8)?;
+    }
+    Ok(text)
 }

@@ -35,7 +35,9 @@ pub fn remember(intake: Intake) {
 /// A folder that holds one project's transcripts is named after it.
 pub async fn forget_named(project: &str, intake: Intake) {
     let before = intake.folders.read_untracked().len();
-    intake.folders.write().retain(|folder| !folder.name().ends_with(project));
+    let is_its =
+        |name: &str| name.strip_suffix(project).is_some_and(|rest| rest.is_empty() || rest.ends_with('-'));
+    intake.folders.write().retain(|folder| !is_its(&folder.name()));
     let folders = intake.folders.get_untracked();
     if folders.len() < before {
         store(&folders).await;

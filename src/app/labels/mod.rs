@@ -86,7 +86,8 @@ async fn load() {
         entries.extend(json.map(|json| (key, json)));
     }
     if let Ok([first, others @ ..]) = client::tell(LoadLabels(entries)).await.as_deref() {
-        client::report(Failure(format!("{first} It is kept but not used, as are {} more.", others.len())));
+        let more = if others.is_empty() { String::new() } else { format!(", as are {} more", others.len()) };
+        client::report(Failure(format!("{first} It is kept but not used{more}.")));
     }
     CHANGED.with(Notify::notify);
 }

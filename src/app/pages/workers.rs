@@ -17,7 +17,6 @@ use crate::format::{self, count, counted};
 use crate::route;
 
 const PAGE: usize = 25;
-const CHARTED: usize = 9;
 
 const PICKS: [(WorkerPick, &str); 5] = [
     (WorkerPick::All, "All"),
@@ -182,7 +181,7 @@ fn context_chart(workers: &[WorkerRow], open: Open) -> AnyView {
             on_click: Some(Callback::new(move |()| open.run(opened.clone()))),
         })
     };
-    let bars: Vec<_> = workers.iter().filter_map(bar).take(CHARTED).collect();
+    let bars: Vec<_> = workers.iter().filter_map(bar).collect();
     let chart = match bars.is_empty() {
         true => view! { <NotRecorded /> }.into_any(),
         false => view! { <Bars label="Peak context" unit=Unit::Count("tokens") bars /> }.into_any(),

@@ -28,7 +28,7 @@ impl Edit {
     /// What an import is about to do, which is not plain to see afterwards.
     pub(crate) fn summary(&self, book: &Book) -> Option<String> {
         let Self::ImportReview { name, jsonl } = self else { return None };
-        let (rows, reviewer) = (json_rows::read(jsonl, |_, fields| read(&fields)).ok()?, reviewer(name));
+        let (rows, reviewer) = (read_all(jsonl).ok()?, reviewer(name));
         let shared = rows.iter().filter(|row| book.attributions.contains_key(&row.id)).count();
         let replaces = |row: &&Attribution| {
             book.reviews.get(&(row.id, Id::of(&reviewer))).is_some_and(|known| known.attribution != **row)
@@ -51,7 +51,7 @@ impl Edit {
             Self::Save(attribution) => save(attribution, book),
             Self::Remove(id) => Ok(Vec::from_iter(book.remove::<Attribution>(&id))),
             Self::ImportReview { name, jsonl } => {
-                let rows = json_rows::read(&jsonl, |_, fields| read(&fields));
+                let rows = read_all(&jsonl);
                 let rows = rows.map_err(|cause| format!("{name}{cause}. Nothing was imported."))?;
                 if rows.is_empty() {
                     return Err(format!("{name} holds no causes."));
@@ -70,7 +70,7 @@ impl Edit {
 }
 
 fn reviewer(file_name: &str) -> String {
-    text::excerpt(file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem), NAME_CHARS)
+    text::excerpt(text::without_extension(file_name), NAME_CHARS)
 }
 
 fn save(attribution: Attribution, book: &mut Book) -> Result<Vec<Write>, String> {
@@ -87,6 +87,10 @@ fn save(attribution: Attribution, book: &mut Book) -> Result<Vec<Write>, String>
     let mut writes: Vec<_> = settled.into_iter().map(|review| book.put(review)).collect();
     writes.push(book.put(attribution));
     Ok(writes)
+}
+
+fn read_all(jsonl: &str) -> Result<Vec<Attribution>, String> {
+    json_rows::read_distinct(jsonl, "turn", |row: &Attribution| row.id, read)
 }
 
 fn read(fields: &Fields) -> Result<Attribution, String> {

@@ -34,7 +34,7 @@ fn misunderstood(workspace: &Workspace) -> Attribution {
 }
 
 fn summary(workspace: &Workspace) -> Summary {
-    Summary::of(&workspace.corpus().turns, workspace.labels())
+    Summary::of(&workspace.corpus().turns, workspace.book())
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_disputed_account_counts_once_it_is_adjudicated() {
     let slip = Attribution { primary: Cause::ExecutionError, conditions: [false; 4], ..own.clone() };
     apply(&mut theirs, Edit::Save(slip)).unwrap();
     apply(&mut mine, Edit::Save(own.clone())).unwrap();
-    let import = Edit::ImportReview { name: "ben.jsonl".into(), jsonl: export(theirs.labels()) };
+    let import = Edit::ImportReview { name: "ben.jsonl".into(), jsonl: export(theirs.book()) };
     apply(&mut mine, import.clone()).unwrap();
     assert_eq!((summary(&mine).disputed, summary(&mine).rework_minutes), (vec![own.id], 0.0));
     assert_eq!(card(&mut mine, 1).disputes[0].reviewer, "ben");
@@ -100,5 +100,5 @@ fn a_bad_review_names_its_line_and_changes_nothing() {
     let jsonl = "{\"id\":\"00000000000000aa\",\"primary\":\"tool_error\"}\n{\"id\":\"00000000000000ab\",\"primary\":\"luck\"}";
     let refusal = apply(&mut workspace, Edit::ImportReview { name: "ben.jsonl".into(), jsonl: jsonl.into() });
     assert!(refusal.unwrap_err().starts_with("ben.jsonl, line 2: gives \"primary\" as \"luck\""));
-    assert!(workspace.labels().reviews.is_empty());
+    assert!(workspace.book().reviews.is_empty());
 }

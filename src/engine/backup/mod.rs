@@ -6,6 +6,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -80,11 +81,17 @@ pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Edits {
     let known: BTreeMap<_, _> = stored.iter().map(|(key, json)| (key, json)).collect();
     // Neither side may replace a record with one that cannot be read, or replace one that it cannot read.
     backup.retain(|(key, json)| known.get(key).is_none_or(|old| can_read(key, old) && can_read(key, json)));
-    let sessions = readable::<SessionRecord>(&backup).into_values().map(|record| record.session);
-    let returning: rustc_hash::FxHashSet<Id> = sessions.collect();
-    let is_undone = |deletion: &Deletion| deletion.sessions.iter().any(|key| returning.contains(key));
-    let undone = readable::<Deletion>(stored).into_iter().filter(|(_, deletion)| is_undone(deletion));
-    Edits { delete: undone.map(|(key, _)| key).collect(), put: backup }
+    let let_back = overridden(&backup, stored);
+    backup.retain(|(key, _)| known.contains_key(key) || !let_back.contains(key));
+    Edits { delete: overridden(stored, &backup), put: backup }
+}
+
+/// The keys of the deletions in `entries` of sessions that `others` hold.
+fn overridden(entries: &[Entry], others: &[Entry]) -> Vec<String> {
+    let held: FxHashSet<Id> =
+        readable::<SessionRecord>(others).values().map(|record| record.session).collect();
+    let is_held = |deletion: &Deletion| deletion.sessions.iter().any(|key| held.contains(key));
+    readable::<Deletion>(entries).into_iter().filter(|(_, it)| is_held(it)).map(|(key, _)| key).collect()
 }
 
 /// Takes everything about `gone` out of every record.

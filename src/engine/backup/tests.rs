@@ -166,3 +166,15 @@ fn restoring_brings_back_what_was_deleted_and_keeps_what_is_new() {
     restore(&mut browser, &file).unwrap();
     assert_eq!(browser.visit(&[]).corpus().turns.len(), 4);
 }
+
+#[test]
+fn restoring_does_not_delete_again_what_was_let_back() {
+    let (mut browser, mut workspace) = visited();
+    delete(&mut browser, &mut workspace, Target::Project("shop".into()));
+    let (_, file) = MakeBackup(browser.entries()).answer(&mut workspace);
+    let deletion = GetHistory.answer(&mut workspace).deletions.remove(0).key;
+    browser.apply(LetBack(deletion).answer(&mut workspace));
+    browser.visit(&[&files()[0]]);
+    restore(&mut browser, &file).unwrap();
+    assert_eq!(browser.visit(&[]).corpus().turns.len(), 3);
+}

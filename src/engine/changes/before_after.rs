@@ -57,9 +57,11 @@ impl BeforeAfter {
         let mut comparison = Comparison::of(&change.measure, &mut sides, None, workspace);
         let cases = judged_like(cases, sides.iter().flatten().next(), change, workspace);
         let placebos = placebos(within(&cases, (Day(i32::MIN), periods.before.1)), change, settings);
+        let is_over = workspace.today() > periods.after.1;
         if let Some(real) = comparison.difference {
-            let is_over = workspace.today() > periods.after.1;
             weigh(&mut comparison, real, &placebos, is_over);
+        } else if is_over && comparison.outcome != Outcome::NoBaseline {
+            comparison.outcome = Outcome::NoSequel;
         }
         comparison.cautions.extend(overlaps(change, &sides, workspace));
         let left_out = within(&cases, (periods.before.1 + 1, change.day));

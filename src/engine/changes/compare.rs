@@ -47,6 +47,8 @@ pub enum Outcome {
     TooEarly(usize),
     /// The first side is too small, which no wait can mend.
     NoBaseline,
+    /// The second side is too small, and its period is over.
+    NoSequel,
 }
 
 /// A way to tell turns apart.

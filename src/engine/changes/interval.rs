@@ -8,7 +8,7 @@
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Rate, Z95};
+use crate::stats::{Rate, Z95, effective_size};
 
 /// With fewer on a side, no interval is given.
 pub const MIN_SESSIONS: usize = 5;
@@ -44,10 +44,7 @@ impl Estimate {
         }
         sessions.sort_unstable_by_key(|session| (session.of, session.hits));
         let rate: Rate = sessions.iter().copied().sum();
-        let turns = rate.of as f64;
-        // Kish's effective number: the count of equal sessions that would weigh as these do.
-        let effective =
-            (turns * turns / sessions.iter().map(|s| (s.of as f64).powi(2)).sum::<f64>()).max(2.0);
+        let effective = effective_size(sessions.iter().map(|session| session.of as f64)).max(2.0);
         let resampled = resampled_variance(&sessions) * effective / (effective - 1.0);
         Some(Self {
             rate,

@@ -149,7 +149,7 @@ impl Measure {
         };
         let count = |turn: &Turn| {
             // Where a format does not show stops, their absence is unknown and not zero.
-            let recorded = corpus.session_of(turn).agent.records();
+            let recorded = corpus.records(turn);
             match self {
                 Stopped | StoppedInLongRun { .. } if !recorded.interrupts && !recorded.rejections => None,
                 _ if self.is_of_workers() => launched.get(&turn.id).copied(),

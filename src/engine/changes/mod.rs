@@ -57,7 +57,7 @@ impl Record for Change {
 
     fn read(json: &str) -> Result<Self, String> {
         let change = Self::from_json(json)?;
-        change.check().map_err(|cause| format!("is not valid. {cause}"))?;
+        change.check().map_err(|cause| format!("is not valid. {}", cause.trim_end_matches('.')))?;
         Ok(change)
     }
 

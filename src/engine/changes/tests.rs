@@ -50,6 +50,14 @@ fn each_verdict_is_reached() {
 }
 
 #[test]
+fn it_is_not_too_early_once_the_period_is_over() {
+    let mut workspace = visit(&mut Browser::default(), &[days(-27..0, "shop", 4), days(1..3, "shop", 0)]);
+    let change = Change::blank(&workspace);
+    workspace.now += jiff::SignedDuration::from_hours(24 * 100);
+    assert_eq!(BeforeAfter::of(&change, &workspace).comparison.outcome, Outcome::NoSequel);
+}
+
+#[test]
 fn the_bad_week_that_prompted_the_change_is_no_part_of_the_baseline() {
     let result = result(&[days(-21..-7, "shop", 2), days(-7..1, "shop", 9), days(1..31, "shop", 2)]);
     assert_eq!(result.comparison.first.rate, Rate { hits: 28, of: 140 });

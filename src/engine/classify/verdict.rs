@@ -80,7 +80,7 @@ pub struct Verdict {
     /// Present exactly when the reaction is a correction.
     pub theme: Option<Theme>,
     /// The reaction as judged without the agent's following words, which change when its model or rules do.
-    /// Adapting never moves it, so it is the one that stays comparable over time.
+    /// Neither a label nor adapting moves it, so it is the one that stays comparable over time.
     pub blind: Reaction,
     /// Present exactly when `blind` is a correction.
     pub blind_theme: Option<Theme>,

@@ -75,7 +75,7 @@ impl Case<'_> {
 
 /// A label's words: from the transcripts, or else an import of this visit, or else a kept excerpt.
 pub fn words(workspace: &Workspace, id: Id) -> Option<OwnedExchange> {
-    let (corpus, book) = (workspace.corpus(), workspace.labels());
+    let (corpus, book) = (workspace.corpus(), workspace.book());
     (corpus.turn(id).and_then(|turn| corpus.exchange(turn)))
         .or_else(|| book.imported_words.get(&id).cloned())
         .or_else(|| book.excerpts.get(&id).map(Excerpt::words))
@@ -83,7 +83,7 @@ pub fn words(workspace: &Workspace, id: Id) -> Option<OwnedExchange> {
 
 /// The labels of `set` whose words are at hand.
 pub fn with_words(workspace: &Workspace, set: LabelSet) -> Vec<(&Label, OwnedExchange)> {
-    workspace.labels().in_set(set).filter_map(|label| Some((label, words(workspace, label.id)?))).collect()
+    workspace.book().in_set(set).filter_map(|label| Some((label, words(workspace, label.id)?))).collect()
 }
 
 pub fn of_set(workspace: &Workspace, set: LabelSet) -> Vec<Case<'_>> {

@@ -24,7 +24,7 @@ pub struct Column {
 pub fn columns(workspace: &Workspace, cases: &[Case]) -> Vec<Column> {
     let detector = &workspace.settings().detector;
     // Rules can have been written with an eye on any row whose verdicts the person has seen.
-    let was_seen = |set| set == LabelSet::Dev || workspace.labels().seen.contains_key(&set);
+    let was_seen = |set| set == LabelSet::Dev || workspace.book().seen.contains_key(&set);
     let is_seen = cases.iter().any(|case| was_seen(case.label.set));
     let is_learnt = cases.iter().any(|case| workspace.learnt().held_out.contains_key(&case.label.id));
     let column = |contender| {

@@ -11,7 +11,7 @@ use super::label::LabelSet;
 use crate::classify::{Judge, Reaction};
 use crate::corpus::Turn;
 use crate::id::Id;
-use crate::stats::{Rate, Z95};
+use crate::stats::{Rate, Z95, effective_size};
 
 /// With fewer labels the interval is too wide to say anything.
 pub const FEWEST_LABELS: usize = 20;
@@ -96,7 +96,7 @@ fn mean_error(errors: &[(f64, f64)]) -> (f64, (f64, f64)) {
     };
     let total = sum(&|_, weight| weight);
     let mean = sum(&|error, weight| error * weight) / total;
-    let size = total * total / sum(&|_, weight| weight * weight);
+    let size = effective_size(errors.iter().map(|&(_, weight)| weight));
     let wrong = (size * sum(&|error, weight| error.abs() * weight) / total + 2.0) / (size + 2.0);
     let centre = mean * size / (size + 2.0);
     let observed = sum(&|error, weight| ((error - mean) * weight / total).powi(2));

@@ -75,19 +75,19 @@ impl Edit {
         let mut touched = Vec::new();
         let mut writes = match self {
             Self::Label { id, choice, set } => {
-                if !workspace.labels().labels.contains_key(&id) && workspace.corpus().turn(id).is_none() {
+                if !workspace.book().labels.contains_key(&id) && workspace.corpus().turn(id).is_none() {
                     return Err("That turn is no longer loaded.".into());
                 }
                 touched.push(id);
-                let before = workspace.labels().choice(id);
+                let before = workspace.book().choice(id);
                 let writes = workspace.change_labels(|book| book.label(id, choice, set, now))?;
-                let after = workspace.labels().choice(id);
+                let after = workspace.book().choice(id);
                 workspace.relabellings(id).push(Relabelling { before, after });
                 writes
             }
             Self::Undo { id, dealt_with, set } => {
                 let choice = match workspace.relabellings(id).pop() {
-                    Some(Relabelling { after, .. }) if after != workspace.labels().choice(id) => {
+                    Some(Relabelling { after, .. }) if after != workspace.book().choice(id) => {
                         return Err("That label was changed elsewhere since, so it stays.".into());
                     }
                     latest => latest.map_or(dealt_with, |latest| latest.before),
@@ -109,8 +109,8 @@ impl Edit {
                 vec![workspace.change_labels(|book| book.put(sample))]
             }
             Self::Freeze(set) => {
-                let freeze = Freeze { set, at: now, sha256: sha256(workspace.labels().in_set(set)) };
-                workspace.labels().check_open(set)?;
+                let freeze = Freeze { set, at: now, sha256: sha256(workspace.book().in_set(set)) };
+                workspace.book().check_open(set)?;
                 vec![workspace.change_labels(|book| book.put(freeze))]
             }
             Self::Unfreeze(set) => {
@@ -118,17 +118,17 @@ impl Edit {
             }
             Self::MarkSeen(set) => vec![workspace.change_labels(|book| book.put(Seen { set, at: now }))],
             Self::KeepExcerpts(keep_excerpts) => {
-                touched.extend(workspace.labels().labels.keys());
+                touched.extend(workspace.book().labels.keys());
                 workspace.change_labels(|book| book.consent(keep_excerpts))
             }
             Self::Cause(edit) => {
-                summary = edit.summary(workspace.labels());
+                summary = edit.summary(workspace.book());
                 workspace.change_book(|book| edit.apply(book))?
             }
             Self::Trial(edit) => workspace.change_book(|book| edit.apply(book, now))?,
             Self::Gate(edit) => edit.apply(workspace),
         };
-        let book = workspace.labels();
+        let book = workspace.book();
         touched.retain(|id| book.labels.contains_key(id) && !book.excerpts.contains_key(id));
         let mut with_words = touched.into_iter().filter_map(|id| Some((id, cases::words(workspace, id)?)));
         let asks_about_excerpts = book.keeps_excerpts().is_none() && with_words.next().is_some();

@@ -7,7 +7,7 @@ use super::label::{Label, Opinion};
 use super::rows::{self, Row};
 use crate::event::Millis;
 use crate::id::Id;
-use crate::text::counted;
+use crate::text::{counted, without_extension};
 
 pub struct Import {
     pub writes: Vec<Write>,
@@ -36,7 +36,7 @@ pub fn read(
         let is_repeat = !first_rows.insert(id);
         let is_anothers = label.labeller.is_some() && known.is_some_and(|it| it.labeller != label.labeller);
         if is_teammates || is_repeat || is_anothers || (known.is_some() && is_second_opinion) {
-            let labeller = label.labeller.unwrap_or_else(|| name.trim_end_matches(".jsonl").to_owned());
+            let labeller = label.labeller.unwrap_or_else(|| without_extension(name).to_owned());
             let earlier =
                 book.opinions.get(&(id, Id::of(&labeller))).filter(|it| it.reaction == label.reaction);
             let settled_from = earlier.and_then(|earlier| earlier.settled_from);

@@ -43,8 +43,11 @@ impl Label {
     }
 
     /// A correction that was given no theme keeps the one that was detected.
+    ///
+    /// The blind verdict stays, since labelling one side of a comparison would tilt it.
     pub fn overrule(&self, detected: Verdict) -> Verdict {
-        Verdict::certain(self.reaction, self.theme.or(detected.theme), Judge::Label)
+        let labelled = Verdict::certain(self.reaction, self.theme.or(detected.theme), Judge::Label);
+        Verdict { blind: detected.blind, blind_theme: detected.blind_theme, ..labelled }
     }
 }
 

@@ -32,7 +32,7 @@ pub fn is_labellable(turn: &Turn) -> bool {
 impl Queue {
     /// The first `count` that wait, other than those already `dealt`.
     pub fn next(self, workspace: &Workspace, filter: &Filter, dealt: &[Id], count: usize) -> Vec<Id> {
-        let (book, detector) = (workspace.labels(), workspace.detector());
+        let (book, detector) = (workspace.book(), workspace.detector());
         let dealt: FxHashSet<_> = dealt.iter().collect();
         let is_ready = |id: &Id| !dealt.contains(id) && cases::words(workspace, *id).is_some();
         let exchange = |turn| workspace.corpus().exchange(turn).unwrap_or_default();

@@ -94,7 +94,7 @@ pub fn write(workspace: &Workspace, with_text: bool) -> String {
         row.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
         row
     };
-    let mut labels: Vec<_> = workspace.labels().labels.values().collect();
+    let mut labels: Vec<_> = workspace.book().labels.values().collect();
     labels.sort_by_key(|label| label.at);
     export::json_lines(labels.into_iter().map(row))
 }

@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 
 /// From all that is loaded, whatever the filter, but for turns that already have a label.
 pub fn draw(workspace: &Workspace, seed: u32) -> Result<Sample, String> {
-    let (corpus, book) = (workspace.corpus(), workspace.labels());
+    let (corpus, book) = (workspace.corpus(), workspace.book());
     let fresh = |session| {
         let turns = corpus.turns_of(session).iter();
         let turns = turns.filter(|turn| is_labellable(turn) && !book.labels.contains_key(&turn.id));

@@ -126,8 +126,6 @@ pub fn file<'a>(audit: &'a Audit, scope: &Scope<'a>) -> File<'a> {
 
 fn session_row<'a>(audited: &Audited<'a>, severity: Option<Gravity>, scope: &Scope) -> SessionRow<'a> {
     let session = audited.session;
-    let mut own = Counts::from(audited.own());
-    own.cache_creation.take_if(|_| !session.agent.records().cache_creation);
     let workers = audited.workers().into_iter();
     let runs = audited.stuck.iter().map(|run| RunRow {
         turn: run.start,
@@ -145,7 +143,10 @@ fn session_row<'a>(audited: &Audited<'a>, severity: Option<Gravity>, scope: &Sco
         turns: audited.turns.len(),
         severity,
         wasted_tokens: audited.wasted(),
-        totals: Totals { own, combined_total: audited.combined().map(|spent| spent.tokens.total()) },
+        totals: Totals {
+            own: audited.own().into(),
+            combined_total: audited.combined().map(|spent| spent.tokens.total()),
+        },
         subagents: Subagents {
             status: if audited.delegated().is_some() { "checked" } else { "unchecked" },
             unchecked_files: audited.unsettled_files,
@@ -182,7 +183,7 @@ impl From<Option<Spent>> for Counts {
             input: tokens.map(|tokens| tokens.input),
             output: tokens.map(|tokens| tokens.output),
             cache_read: tokens.map(|tokens| tokens.cache_read),
-            cache_creation: tokens.map(|tokens| tokens.cache_creation),
+            cache_creation: spent.and_then(Spent::cache_creation),
             total: tokens.map(|tokens| tokens.total()),
             responses: spent.map(|spent| spent.responses),
             output_is_lower_bound: spent.is_some_and(|spent| spent.output_is_lower_bound),

@@ -10,7 +10,7 @@ use crate::day::utc_seconds;
 use crate::event::NoiseReason;
 use crate::markdown::{fenced, literal, table};
 use crate::mask;
-use crate::stats::Rate;
+use crate::stats::{Rate, percent_range};
 use crate::text::{counted, grouped};
 
 #[derive(Serialize)]
@@ -155,7 +155,7 @@ fn fraction(rate: Rate) -> String {
 
 fn cite(share: Share) -> String {
     match share.interval {
-        Some((low, high)) => format!("{}, {:.0}% to {:.0}%", fraction(share.rate), low * 100.0, high * 100.0),
+        Some(interval) => format!("{}, {}", fraction(share.rate), percent_range(interval)),
         None => "no turns".to_owned(),
     }
 }

@@ -119,12 +119,13 @@ impl Server {
         if self == Self::D1 { "d1 server" } else { "chat model" }
     }
 
-    /// The calls of one run: those of the first `local_max_calls` of `subject` that have no answer yet.
+    /// The calls of one run. Runs on turns start by themselves, so they never go past the newest `local_max_calls`.
     pub fn plan(self, workspace: &Workspace, subject: &Subject) -> Result<Vec<(Id, Request)>, String> {
-        let (book, settings) = (workspace.labels(), workspace.settings());
+        let (book, settings) = (workspace.book(), workspace.settings());
+        let is_unasked = |id: &Id| workspace.local_answers().get(self, *id).is_none();
         let ids: Vec<Id> = match subject {
             Subject::Turns(filter) if self == Self::Gate => return plan_gate(workspace, filter),
-            Subject::Labels(set) => book.in_set(*set).map(|label| label.id).collect(),
+            Subject::Labels(set) => book.in_set(*set).map(|label| label.id).filter(is_unasked).collect(),
             Subject::Turns(filter) => (workspace.scope(filter).turns.iter().rev())
                 .filter(|turn| turn.detected().is_some_and(is_open_to_d1))
                 .map(|turn| turn.id)
@@ -132,7 +133,7 @@ impl Server {
         };
         let with_words = ids.into_iter().filter_map(|id| Some((id, cases::words(workspace, id)?)));
         (with_words.take(settings.local_max_calls))
-            .filter(|&(id, _)| workspace.local_answers().get(self, id).is_none())
+            .filter(|(id, _)| is_unasked(id))
             .map(|(id, words)| Ok((id, self.request(&words, settings)?)))
             .collect()
     }

@@ -142,7 +142,7 @@ mod tests {
         let month = workspace.scope(&all_dates());
         assert!(Mark::ALL.iter().all(|&mark| month.turns.iter().any(|turn| turn.mark() == mark)));
         let week = GetOverview(Filter::default()).answer(&mut workspace);
-        assert_eq!(workspace.labels().labels.len(), 55);
+        assert_eq!(workspace.book().labels.len(), 55);
         let trend = GetOverview(Dates::Last(30).into()).answer(&mut workspace).trend;
         let pooled: crate::stats::Rate = trend.iter().map(|period| period.pushback).sum();
         assert_eq!((trend.len(), pooled), (10, workspace.scope(&all_dates()).pushback()));

@@ -116,9 +116,11 @@ pub fn write_all<'a>(corpus: &Corpus, turns: impl Iterator<Item = &'a Turn>) -> 
 }
 
 /// Lines of `id`, `model` and `answer`. The error holds words that follow the file's name.
-pub fn read_answers(jsonl: &str) -> Result<Vec<(Id, PanelAnswer)>, String> {
-    let answers = json_rows::read(jsonl, |_, fields| {
+pub fn read_answers(jsonl: &str, corpus: &Corpus) -> Result<Vec<(Id, PanelAnswer)>, String> {
+    let key = |(id, answer): &(Id, PanelAnswer)| (*id, answer.model.clone());
+    let answers = json_rows::read_distinct(jsonl, "id and the model", key, |fields| {
         let id = needed("id", fields.get("id", "the id of an exported brief")?)?;
+        corpus.turn(id).ok_or_else(|| fields.wrong("id", "that of a prompt which is loaded"))?;
         let (model, text) =
             (needed("model", fields.filled("model")?)?, needed("answer", fields.filled("answer")?)?);
         Ok((id, PanelAnswer { model, text }))

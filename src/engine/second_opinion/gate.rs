@@ -86,7 +86,7 @@ impl Standing {
             };
             let is_promoted = resting == 0 && score.is_some_and(|score| score.reaches(threshold));
             let is_passed_over =
-                is_promoted && !workspace.labels().encounters_of(turn.id).any(|it| it.clicks > 0);
+                is_promoted && !workspace.book().encounters_of(turn.id).any(|it| it.clicks > 0);
             resting = if is_passed_over { settings.gate_cooldown } else { resting.saturating_sub(1) };
             Self { score, is_promoted }
         };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Score, Standing};
 use crate::corpus::Turn;
 use crate::id::Id;
-use crate::stats::{Rate, wilson};
+use crate::stats::{Rate, effective_size, wilson};
 use crate::workspace::Workspace;
 
 /// A score within this of the threshold is near it.
@@ -26,7 +26,7 @@ impl Bands {
         let edge =
             |offset: f64| ((workspace.settings().gate_threshold + offset) * 1000.0).round().max(1.0) as u16;
         workspace
-            .labels()
+            .book()
             .gate_labels
             .values()
             .next()
@@ -91,7 +91,7 @@ impl<'a> Sample<'a> {
 
     /// The prompts to label next, taking the bands in turn.
     pub fn queue(&self, count: usize, dealt: &[Id]) -> Vec<&'a Turn> {
-        let labels = &self.workspace.labels().gate_labels;
+        let labels = &self.workspace.book().gate_labels;
         let mut ranked = Vec::new();
         for band in &self.bands {
             let is_seen = |turn: &Turn| labels.contains_key(&turn.id) || dealt.contains(&turn.id);
@@ -113,7 +113,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn accuracy(&self, threshold: f64) -> Accuracy {
-        let labels = &self.workspace.labels().gate_labels;
+        let labels = &self.workspace.book().gate_labels;
         let (mut cases, mut turns) = (Vec::new(), Vec::new());
         let labelled = self.bands.each_ref().map(|band| {
             let own: Vec<_> =
@@ -146,17 +146,17 @@ impl Estimate {
     pub(super) fn of(cases: &[Case], threshold: f64) -> Self {
         let (promoted, rest): (Vec<&Case>, Vec<_>) =
             cases.iter().partition(|case| case.score.reaches(threshold));
+        // `sum` would give −0 for none.
         let worthy =
-            |cases: &[&Case]| cases.iter().filter(|it| it.is_worthy).map(|it| it.weight).collect::<Vec<_>>();
+            |cases: &[&Case]| cases.iter().filter(|it| it.is_worthy).fold(0.0, |sum, it| sum + it.weight);
         let weight: f64 = promoted.iter().map(|case| case.weight).sum();
-        // Kish's effective number: unequal weights are worth fewer cases.
-        let effective = weight * weight / promoted.iter().map(|case| case.weight.powi(2)).sum::<f64>();
-        let precision = (weight > 0.0).then(|| worthy(&promoted).iter().sum::<f64>().abs() / weight);
+        let effective = effective_size(promoted.iter().map(|case| case.weight));
+        let precision = (weight > 0.0).then(|| worthy(&promoted) / weight);
         Self {
             precision: precision.map(|precision| (precision, wilson(precision, effective))),
             promoted: promoted.len(),
-            missed: worthy(&rest).iter().sum::<f64>().abs(),
-            missed_labels: worthy(&rest).len(),
+            missed: worthy(&rest),
+            missed_labels: rest.iter().filter(|case| case.is_worthy).count(),
         }
     }
 }

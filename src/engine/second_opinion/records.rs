@@ -80,7 +80,7 @@ impl Edit {
 }
 
 fn log((id, is_active, response): (Id, bool, Response), workspace: &mut Workspace) -> Option<Write> {
-    let known = workspace.labels().encounters.get(&(id, is_active)).cloned();
+    let known = workspace.book().encounters.get(&(id, is_active)).cloned();
     let first = |turn: &Turn| Encounter {
         id,
         is_active,

@@ -17,7 +17,7 @@ use crate::changes::{Estimate, Measure};
 use crate::corpus::Mark;
 use crate::event::Agent;
 use crate::id::Id;
-use crate::stats::{Rate, round_to};
+use crate::stats::{Rate, percent_range, round_to};
 use crate::stored::{LARGEST_SMALL_IMPORT, Stored};
 use crate::text::grouped;
 use crate::workspace::Workspace;
@@ -127,14 +127,13 @@ impl Summary {
         let unknown = || "not recorded".to_owned();
         let number = |number: Option<u32>| number.map_or_else(unknown, |number| grouped(number.into()));
         let list = |items: Vec<&str>| if items.is_empty() { "none".to_owned() } else { items.join("; ") };
-        let interval = |(low, high): (f64, f64)| format!("{:.0}% to {:.0}%", low * 100.0, high * 100.0);
         let rows = [
             ("Dates", self.days.as_ref().map_or_else(unknown, |(first, last)| format!("{first} to {last}"))),
             ("Agents", list(self.agents.iter().map(|agent| agent.name()).collect())),
             ("Sessions", grouped(self.sessions as u64)),
             ("Turns", grouped(self.turns as u64)),
             ("Pushback", cite(self.pushback)),
-            ("Its 95% interval", self.pushback_interval.map_or("too few sessions".to_owned(), interval)),
+            ("Its 95% interval", self.pushback_interval.map_or("too few sessions".to_owned(), percent_range)),
             ("Corrected", cite(self.corrected)),
             ("Stopped", cite(self.stopped)),
             ("Asked for more", cite(self.asked_for_more)),

@@ -69,6 +69,10 @@ pub fn shortened(mut line: String, chars: usize) -> String {
     line
 }
 
+pub fn without_extension(file_name: &str) -> &str {
+    file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)
+}
+
 /// "1 turn", "1,204 turns". The plural is the noun with an `s`, or `ies` for a final `y`.
 pub fn counted(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e'])) {

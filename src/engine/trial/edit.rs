@@ -121,18 +121,12 @@ impl Draft {
     pub fn of(trial: Option<&Trial>) -> Self {
         let Plan { tasks, thresholds, not_applicable, .. } =
             trial.map(|it| it.plan.clone()).unwrap_or_default();
-        let has_content = tasks.iter().any(|task| task.content.is_some());
-        let line = |task: &Task| {
-            if has_content {
-                format!("{}\n", json!(task))
-            } else {
-                format!("{}, {}\n", task.task, task.stratum)
-            }
-        };
+        let typed: String = tasks.iter().map(|task| format!("{}, {}\n", task.task, task.stratum)).collect();
+        let reads_back = Task::list(&typed).is_ok_and(|read| read == tasks);
         Self {
             edits: trial.map(|trial| trial.id),
             name: trial.map(|trial| trial.name.clone()).unwrap_or_default(),
-            tasks: tasks.iter().map(line).collect(),
+            tasks: if reads_back { typed } else { crate::export::json_lines(&tasks) },
             thresholds,
             not_applicable,
         }

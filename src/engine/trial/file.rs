@@ -60,6 +60,8 @@ struct Reader {
     plan: Plan,
     /// By task.
     strata: BTreeMap<String, String>,
+    /// Of each task, by its lower case.
+    spellings: BTreeMap<String, String>,
     /// Each with its line.
     runs: BTreeMap<(String, Arm), (usize, Run)>,
 }
@@ -83,6 +85,10 @@ impl Reader {
         let (task, arm) = (run.task.clone(), run.arm);
         if !self.plan.tasks.is_empty() && !self.strata.contains_key(&task) {
             return Err(format!("has the task \"{task}\", which is not in the plan"));
+        }
+        let spelling = self.spellings.entry(task.to_lowercase()).or_insert_with(|| task.clone());
+        if self.plan.tasks.is_empty() && *spelling != task {
+            return Err(format!("has \"{task}\", which is \"{spelling}\" elsewhere"));
         }
         let stratum = self.strata.entry(task.clone()).or_insert_with(|| run.stratum.clone());
         if *stratum != run.stratum {

@@ -7,6 +7,7 @@ mod metric;
 mod plan;
 mod report;
 mod run;
+mod table;
 #[cfg(test)]
 mod tests;
 mod verdict;

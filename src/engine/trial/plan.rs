@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::table::{self, Table};
 use super::{Arm, Metric};
 use crate::id::{Id, sha256};
 use crate::json_rows::{self, Fields, needed};
@@ -13,8 +14,6 @@ use crate::json_rows::{self, Fields, needed};
 pub const CLEAR_CONTROL: &str = "clear_control";
 pub const MOST_TASKS: usize = 2_000;
 const NAME_CHARS: usize = 120;
-const NAME_HEADINGS: [&str; 5] = ["task", "name", "task name", "title", "id"];
-const SEPARATORS: [char; 3] = [',', '\t', ';'];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Task {
@@ -118,38 +117,21 @@ impl Task {
     /// From JSON Lines, or from lines of `NAME, STRATUM`. The error holds words that follow the text's name.
     pub fn list(text: &str) -> Result<Vec<Self>, String> {
         let text = text.trim_start_matches('\u{feff}');
-        let is_json = text.trim_start().starts_with(['{', '[']);
-        let is_blank = |line: &str| line.chars().all(|it| it.is_whitespace() || SEPARATORS.contains(&it));
+        let is_blank =
+            |line: &str| line.chars().all(|it| it.is_whitespace() || table::SEPARATORS.contains(&it));
         let lines = (1..).zip(json_rows::lines(text)).filter(|(_, line)| !is_blank(line));
-        let mut lines: Vec<_> = lines.take(MOST_TASKS + 2).collect();
-        // A spreadsheet's header.
-        if let Some((number, cells)) =
-            lines.first().filter(|_| !is_json).map(|&(number, line)| (number, cells(line)))
-            && let headings = Vec::from_iter(cells.iter().map(|cell| cell.trim().to_lowercase()))
-            && let [first, ..] = &headings[..]
-            && (NAME_HEADINGS.contains(&&**first) || headings.iter().any(|heading| heading == "stratum"))
-        {
-            if headings.len() != 2 || first == "stratum" {
-                return Err(format!(
-                    ", line {number}: needs just two columns, the name and then the stratum"
-                ));
-            }
-            lines.remove(0);
-        }
-        if lines.len() > MOST_TASKS {
+        let lines: Vec<_> = lines.take(MOST_TASKS + 3).collect();
+        let is_json = text.trim_start().starts_with(['{', '[']);
+        let table = (!is_json).then(|| Table::of(&lines)).transpose()?;
+        if table.as_ref().map_or(lines.len(), |table| table.rows.len()) > MOST_TASKS {
             return Err(format!(" number more than the {MOST_TASKS} that a trial can hold"));
         }
-        if is_json {
-            return json_rows::read(text, |_, fields| Self::read(&fields));
-        }
-        let typed = |(number, line): (usize, &str)| {
-            let task = match &cells(line)[..] {
-                [name @ .., stratum] if !name.is_empty() => Self::new(&name.join(","), stratum),
-                _ => Err("needs a name, a comma and a stratum".into()),
-            };
+        let Some(table) = table else { return json_rows::read(text, |_, fields| Self::read(&fields)) };
+        let task = |&(number, line): &(usize, &str)| {
+            let task = table.pair(line).and_then(|(name, stratum)| Self::new(&name, &stratum));
             task.map_err(|cause| format!(", line {number}: {cause}"))
         };
-        let tasks: Vec<Self> = lines.into_iter().map(typed).collect::<Result<_, _>>()?;
+        let tasks: Vec<Self> = table.rows.iter().map(task).collect::<Result<_, _>>()?;
         if tasks.iter().any(|task| stratum_key(&task.task) == CLEAR_CONTROL) {
             return Err(" have the stratum first, and need the name and then the stratum".into());
         }
@@ -159,7 +141,7 @@ impl Task {
     /// Its name and stratum.
     pub(super) fn named_in(fields: &Fields) -> Result<Self, String> {
         let name = match fields.0.get("task").or(fields.0.get("id")) {
-            Some(Value::Number(number)) => Some(number.to_string()),
+            Some(Value::Number(number)) => Some(number.to_string().trim_end_matches(".0").to_owned()),
             _ => fields.filled(if fields.0.contains_key("task") { "task" } else { "id" })?,
         };
         Self::new(&needed("task", name)?, &needed("stratum", fields.filled("stratum")?)?)
@@ -185,9 +167,6 @@ impl Task {
 
     fn new(task: &str, stratum: &str) -> Result<Self, String> {
         let (task, stratum) = (spaced(task), stratum_key(stratum));
-        if [&task, &stratum].iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
-            return Err("is not UTF-8 text: save the file as “CSV UTF-8”".into());
-        }
         if [&task, &stratum].iter().any(|name| !(1..=NAME_CHARS).contains(&name.chars().count())) {
             return Err(format!("needs a name and a stratum of 1 to {NAME_CHARS} characters each"));
         }
@@ -202,14 +181,4 @@ fn spaced(name: &str) -> String {
 
 fn stratum_key(name: &str) -> String {
     spaced(name).to_lowercase().replace([' ', '-'], "_")
-}
-
-/// The filled cells of a line, as it is typed or as a spreadsheet saves it. Its last separator is the one in use.
-fn cells(line: &str) -> Vec<String> {
-    let line = line.trim_end_matches(SEPARATORS);
-    let separator = line.chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
-    let mut table =
-        csv::ReaderBuilder::new().has_headers(false).delimiter(separator as u8).from_reader(line.as_bytes());
-    let row = table.records().flatten().next().unwrap_or_default();
-    row.iter().filter(|cell| !cell.trim().is_empty()).take(NAME_CHARS + 2).map(str::to_owned).collect()
 }

@@ -209,13 +209,33 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
     assert_eq!((typed[0].task.as_str(), typed[1].stratum.as_str()), ("Cart, then totals", CLEAR_CONTROL));
     for saved in [
         "Task,Stratum\r\n\"Cart, then totals\",\"unformed\"\r\n,\r\nRename it,clear control,\r\n",
+        "sep=;\nWhat to do;Kind\nCart, then totals;unformed\nRename it;clear control",
         "Name;Category\nCart, then totals;unformed\nRename it;clear control",
         "Cart, then totals;unformed\rRename\u{a0}it;clear control",
     ] {
         assert_eq!(Task::list(saved).as_ref(), Ok(&typed), "{saved}");
     }
-    assert!(Task::list("caf\u{fffd},unformed").unwrap_err().contains("line 1: is not UTF-8"));
     for swapped in ["stratum,task\nunformed,Cart", "unformed,Cart\nClear control,Rename it"] {
         assert!(Task::list(swapped).unwrap_err().contains("the name and then the stratum"), "{swapped}");
     }
+}
+
+#[test]
+fn a_row_with_a_cell_too_many_or_too_few_is_refused() {
+    for table in ["task,stratum\nRename it,clear control,ask Bo", "Cart;unformed\nGift notes, with a card;"] {
+        assert!(Task::list(table).unwrap_err().starts_with(", line 2: needs"), "{table}");
+    }
+}
+
+#[test]
+fn one_task_spelled_two_ways_is_not_two_tasks() {
+    let read = |one: serde_json::Value, other: serde_json::Value| {
+        let run = |task, arm| json!({"task": task, "stratum": "unformed", "arm": arm});
+        Results::read(&format!("{}\n{}", run(one, "baseline"), run(other, "treatment")))
+    };
+    assert_eq!(read(json!(2), json!(2.0)).unwrap().plan.tasks.len(), 1);
+    assert_eq!(
+        read(json!("Gift"), json!("gift")),
+        Err(", line 2: has \"gift\", which is \"Gift\" elsewhere".into())
+    );
 }

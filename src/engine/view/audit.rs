@@ -18,7 +18,8 @@ pub struct GetAudit(pub Filter);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AuditView {
-    /// The sessions in which the person stepped in repeatedly.
+    pub sessions: usize,
+    /// Those in which the person stepped in repeatedly, of those where that could be checked.
     pub stepped_in: Rate,
     pub stuck_sessions: usize,
     /// Those that spent tokens and have no turn here, which the other pages do not count.
@@ -63,6 +64,7 @@ impl Query for GetAudit {
         }));
         flags.sort_by_key(|row| (row.hits == 0, row.gravity, Reverse(row.wasted)));
         AuditView {
+            sessions: sessions.len(),
             stepped_in: flags.iter().filter(|row| row.flag == Flag::MustAutomate).map(|row| row.raised).sum(),
             stuck_sessions: sessions.iter().filter(|audited| !audited.stuck.is_empty()).count(),
             sessions_without_turns: sessions.iter().filter(|audited| audited.turns.is_empty()).count(),
@@ -198,7 +200,7 @@ impl Query for ListHits {
             session_name: session.name_or_sid(),
             project: session.project.clone(),
             turn: hit.turn.map(|turn| (turns[turn].id, turns[turn].number)),
-            at: hit.at,
+            at: hit.at.filter(|_| session.agent.records().times),
             note: hit.note.to_string(),
             kinds: hit.signals.iter().map(|signal| signal.name().to_owned()).collect(),
             wasted: hit.wasted,

@@ -59,7 +59,7 @@ impl Query for GetCauseCard {
     type Answer = CauseQueue;
 
     fn answer(self, workspace: &mut Workspace) -> CauseQueue {
-        let (scope, book) = (workspace.scope(&self.filter), workspace.labels());
+        let (scope, book) = (workspace.scope(&self.filter), workspace.book());
         let has_cause = |turn: &Turn| book.attributions.contains_key(&turn.id);
         let is_wanted = |turn: &&Turn| turn.has_text() && (turn.mark().is_pushback() || has_cause(turn));
         let queue: Vec<_> = scope.turns.iter().rev().copied().filter(is_wanted).collect();
@@ -79,7 +79,7 @@ impl Query for GetCauseCard {
 }
 
 fn card(turn: &Turn, workspace: &Workspace) -> CauseCard {
-    let (corpus, book) = (workspace.corpus(), workspace.labels());
+    let (corpus, book) = (workspace.corpus(), workspace.book());
     let session = corpus.session_of(turn);
     let others = book.attributions.values().filter(|other| other.id != turn.id);
     let taken: FxHashSet<&Id> = others.flat_map(|other| &other.discarded).collect();
@@ -111,6 +111,6 @@ impl Query for ExportCauses {
     type Answer = String;
 
     fn answer(self, workspace: &mut Workspace) -> String {
-        attribution::export(workspace.labels())
+        attribution::export(workspace.book())
     }
 }

@@ -137,18 +137,22 @@ fn keep(mut change: Change, workspace: &mut Workspace) -> (Id, Edits) {
     (id, Edits { delete: Vec::new(), put })
 }
 
-/// The latest change that adopted `rule` for the project on show.
+/// The latest change that adopted `rule` for all that is on show.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct FindAdopted {
     pub rule: Adopted,
-    pub project: Option<String>,
+    pub filter: Filter,
 }
 
 impl Query for FindAdopted {
     type Answer = Option<(Id, Day)>;
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
-        let covers = |change: &Change| change.project.is_none() || change.project == self.project;
+        let covers = |change: &Change| {
+            (change.project.is_none() || change.project == self.filter.project)
+                && (change.agent.is_none() || change.agent == self.filter.agent)
+                && (change.model.is_none() || change.model == self.filter.model)
+        };
         let mut changes = newest_first(workspace).into_iter();
         changes
             .find(|change| self.rule.is_followed_by(change) && covers(change))

@@ -44,7 +44,7 @@ impl Query for GetEvaluation {
     type Answer = Evaluation;
 
     fn answer(self, workspace: &mut Workspace) -> Evaluation {
-        let book = workspace.labels();
+        let book = workspace.book();
         let mut sets: BTreeMap<LabelSet, usize> = BTreeMap::new();
         book.labels.values().for_each(|label| *sets.entry(label.set).or_default() += 1);
         let best =
@@ -106,7 +106,7 @@ impl Query for ListCases {
         let cases = cases::of_set(workspace, self.set);
         let rows: Vec<_> =
             cases.iter().filter_map(|case| Some((case, self.behind.verdict_on(case)?))).collect();
-        let is_sealed = self.set != LabelSet::Dev && !workspace.labels().seen.contains_key(&self.set);
+        let is_sealed = self.set != LabelSet::Dev && !workspace.book().seen.contains_key(&self.set);
         let shows_mistakes = matches!(self.behind, Behind::Difference(_)) && !rows.is_empty()
             || rows.iter().any(|&(case, verdict)| case.label.reaction != verdict);
         let row = |&(case, verdict): &(&Case, Reaction)| {
@@ -167,7 +167,7 @@ impl Query for GetCorrectedRate {
     type Answer = Option<CorrectedRate>;
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
-        let book = workspace.labels();
+        let book = workspace.book();
         book.labels.values().find(|label| label.weight.is_some())?;
         [(self.0, false), (Dates::All.into(), true)].into_iter().find_map(|(filter, ignores_filter)| {
             let corrected = Corrected::of(&workspace.scope(&filter).turns, book)?;

@@ -124,7 +124,7 @@ impl Query for GetGate {
         }
         let in_scope: FxHashSet<Id> = scope.turns.iter().map(|turn| turn.id).collect();
         let encounters: Vec<_> =
-            workspace.labels().encounters.values().filter(|it| in_scope.contains(&it.id)).collect();
+            workspace.book().encounters.values().filter(|it| in_scope.contains(&it.id)).collect();
         let promoted: Vec<_> = judged.iter().rev().filter(|(.., is_promoted)| *is_promoted).collect();
         GateView {
             threshold,
@@ -168,7 +168,7 @@ impl Query for GetGateChecks {
     type Answer = GateChecks;
 
     fn answer(self, workspace: &mut Workspace) -> GateChecks {
-        let (sample, shadows) = (Sample::of(workspace), &workspace.labels().shadows);
+        let (sample, shadows) = (Sample::of(workspace), &workspace.book().shadows);
         let threshold = self.0.unwrap_or(workspace.settings().gate_threshold);
         let below = sample.below(threshold);
         let judged = || below.iter().filter_map(|turn| shadows.get(&turn.id));

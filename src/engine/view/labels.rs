@@ -93,7 +93,7 @@ impl Query for GetProgress {
     type Answer = Progress;
 
     fn answer(self, workspace: &mut Workspace) -> Progress {
-        let book = workspace.labels();
+        let book = workspace.book();
         let (dev, holdout) = (book.in_set(LabelSet::Dev).count(), book.in_set(LabelSet::Holdout).count());
         Progress {
             dev,
@@ -148,7 +148,7 @@ impl Query for DealCards {
     type Answer = Vec<Card>;
 
     fn answer(self, workspace: &mut Workspace) -> Vec<Card> {
-        let (book, corpus, detector) = (workspace.labels(), workspace.corpus(), workspace.detector());
+        let (book, corpus, detector) = (workspace.book(), workspace.corpus(), workspace.detector());
         let card = |id| {
             let (words, turn, label) = (cases::words(workspace, id)?, corpus.turn(id), book.labels.get(&id));
             let is_blind =
@@ -201,7 +201,7 @@ impl Query for ExplainVerdict {
             message: text::head(&words.text, CARD_CHARS).to_owned(),
             detected: turn.detected()?,
             reasons: workspace.detector().explain(&words.as_exchange()),
-            label: workspace.labels().labels.get(&self.0).map(|label| label.choice()),
+            label: workspace.book().labels.get(&self.0).map(|label| label.choice()),
         })
     }
 }

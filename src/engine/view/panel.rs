@@ -138,8 +138,8 @@ pub struct ReadAnswers(pub String);
 impl Query for ReadAnswers {
     type Answer = Result<Vec<(Id, PanelAnswer)>, String>;
 
-    fn answer(self, _: &mut Workspace) -> Self::Answer {
-        brief::read_answers(&self.0)
+    fn answer(self, workspace: &mut Workspace) -> Self::Answer {
+        brief::read_answers(&self.0, workspace.corpus())
     }
 }
 

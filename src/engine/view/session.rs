@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Paged, Query, Slice};
 use crate::analyse::stuck::{self, StuckRun};
-use crate::classify::{Reaction, Verdict};
+use crate::classify::{Reaction, Theme, Verdict};
 use crate::corpus::{Corpus, Mark, Session, Turn};
 use crate::event::{Action, Agent, Call, Event, EventKind, Form, Millis, NoiseReason, Place, Status};
 use crate::id::Id;
@@ -48,8 +48,8 @@ pub struct TurnView {
     pub model: Option<String>,
     pub minutes: Option<f64>,
     pub reply_words: u32,
-    pub tool_calls: u32,
     pub mark: Mark,
+    pub theme: Option<Theme>,
     /// The verdict on the next prompt.
     pub reaction: Option<Verdict>,
     pub has_text: bool,
@@ -130,7 +130,7 @@ impl Query for GetSession {
         );
         let is_promoted = |turn: &Turn| {
             standings[corpus.place_of(turn) - session.turns.start].is_promoted
-                && !workspace.labels().encounters_of(turn.id).any(|encounter| encounter.is_declined)
+                && !workspace.book().encounters_of(turn.id).any(|encounter| encounter.is_declined)
         };
         Some(SessionView {
             sid: session.sid().to_owned(),
@@ -147,8 +147,8 @@ impl Query for GetSession {
                 model: turn.model.clone(),
                 minutes: turn.minutes,
                 reply_words: turn.reply_words,
-                tool_calls: turn.tool_calls,
                 mark: turn.mark(),
+                theme: turn.theme(),
                 reaction: turn.reaction,
                 has_text: turn.has_text(),
                 prompt: shown(&corpus.prompt_as_shown(turn)),

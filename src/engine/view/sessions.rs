@@ -6,7 +6,7 @@ use super::{Paged, Query, Slice};
 use crate::analyse::Filter;
 use crate::analyse::stuck::{self, StuckRun};
 use crate::corpus::{Mark, Session, Turn};
-use crate::event::{Agent, Millis};
+use crate::event::Millis;
 use crate::id::Id;
 use crate::search::Search;
 use crate::settings::Settings;
@@ -47,10 +47,8 @@ pub struct Sessions {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionRow {
     pub key: Id,
-    pub sid: String,
     pub name: String,
     pub project: String,
-    pub agent: Agent,
     pub last: Option<Millis>,
     pub pushback: Rate,
     pub minutes: Option<f64>,
@@ -74,10 +72,8 @@ impl Query for ListSessions {
         }
         let page = self.slice.of(&sessions, |(session, turns)| SessionRow {
             key: session.key,
-            sid: session.sid().to_owned(),
             name: super::session::full_name(workspace.corpus(), session),
             project: session.project.clone(),
-            agent: session.agent,
             last: last(turns).filter(|_| session.agent.records().times),
             pushback: pushback(turns),
             minutes: minutes(turns),

@@ -56,28 +56,69 @@ pub enum ChangeSettings {
         nudge: NudgeId,
         dismissed: bool,
     },
+    /// Of the gate, as chosen from the prompts on show.
+    Threshold(f64),
     /// Replaces all settings with those in a stored or imported file.
     Load(String),
     Reset,
 }
 
 impl Query for ChangeSettings {
-    /// The JSON to store, or else a message, and then nothing has changed.
-    type Answer = Result<String, String>;
+    /// The JSON to store, if any. Or else a message, and then nothing has changed.
+    type Answer = Result<Option<String>, String>;
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
-        let mut settings = workspace.settings().clone();
-        match self {
-            Self::Field { key, typed } => settings = settings.with_field(&key, &typed)?,
-            Self::Detector(detector) => settings.detector = detector,
+        let shown = self.applied_to(workspace.settings())?;
+        let own = workspace.settings_outside_sample.as_ref().unwrap_or(workspace.settings());
+        let is_about_sample =
+            workspace.is_sample && matches!(self, Self::Dismiss { .. } | Self::Threshold(_));
+        let own = if is_about_sample { own.clone() } else { self.applied_to(own)? };
+        workspace.set_settings(shown)?;
+        let json = (!is_about_sample).then(|| own.to_json());
+        workspace.settings_outside_sample = Some(own).filter(|own| own != workspace.settings());
+        Ok(json)
+    }
+}
+
+impl ChangeSettings {
+    fn applied_to(&self, before: &Settings) -> Result<Settings, String> {
+        Ok(match self {
+            Self::Field { key, typed } => before.with_field(key, typed)?,
+            Self::Threshold(threshold) => before.with_field("gate_threshold", &threshold.to_string())?,
+            Self::Detector(detector) => Settings { detector: detector.clone(), ..before.clone() },
             Self::Dismiss { nudge, dismissed } => {
+                let mut settings = before.clone();
                 settings.dismissed_nudges.retain(|key| key != nudge.key());
                 settings.dismissed_nudges.extend(dismissed.then(|| nudge.key().to_owned()));
+                settings
             }
-            Self::Load(json) => settings = Settings::from_json(&json)?,
-            Self::Reset => settings = Settings::default(),
-        }
-        workspace.set_settings(settings)?;
-        Ok(workspace.settings().to_json())
+            Self::Load(json) => Settings::from_json(json)?,
+            Self::Reset => Settings::default(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::empty;
+    use crate::view::load::{Clear, LoadSample};
+
+    #[test]
+    fn what_is_chosen_about_the_sample_goes_with_it() {
+        let mut workspace = empty();
+        workspace.set_settings(Settings::default()).unwrap();
+        LoadSample.answer(&mut workspace);
+        let dismiss = ChangeSettings::Dismiss { nudge: NudgeId::LongReplies, dismissed: true };
+        assert_eq!(dismiss.answer(&mut workspace), Ok(None));
+        assert_eq!(ChangeSettings::Threshold(0.9).answer(&mut workspace), Ok(None));
+        let typed = ChangeSettings::Field { key: "idle_minutes".into(), typed: "7".into() };
+        assert_eq!(typed.answer(&mut workspace), Ok(Some(r#"{"version":1,"idle_minutes":7}"#.into())));
+        assert_eq!(
+            (workspace.settings().gate_threshold, workspace.settings().dismissed_nudges.len()),
+            (0.9, 1)
+        );
+        Clear.answer(&mut workspace);
+        assert_eq!(*workspace.settings(), Settings { idle_minutes: 7, ..Settings::default() });
     }
 }

@@ -70,7 +70,7 @@ impl Query for GetTrial {
     type Answer = Trials;
 
     fn answer(self, workspace: &mut Workspace) -> Trials {
-        let mut all: Vec<_> = workspace.labels().trials.values().collect();
+        let mut all: Vec<_> = workspace.book().trials.values().collect();
         all.sort_by_key(|trial| Reverse((trial.at, trial.edition)));
         let shown = all.iter().find(|trial| Some(trial.id) == self.0).or(all.first());
         Trials {
@@ -82,7 +82,7 @@ impl Query for GetTrial {
 }
 
 fn view(trial: &Trial, workspace: &Workspace) -> TrialView {
-    let (corpus, book) = (workspace.corpus(), workspace.labels());
+    let (corpus, book) = (workspace.corpus(), workspace.book());
     let began = |run: &Option<Run>| corpus.turns_of(corpus.session(run.as_ref()?.session?)?).first()?.at;
     let assignment = |(task, first): (&Task, Arm)| {
         let runs = Arm::BOTH.map(|arm| {
@@ -123,14 +123,14 @@ impl Query for GetBlindRun {
     type Answer = Option<BlindRun>;
 
     fn answer(self, workspace: &mut Workspace) -> Option<BlindRun> {
-        let waiting = ungraded(self.trial, workspace.labels());
+        let waiting = ungraded(self.trial, workspace.book());
         Some(blind(waiting[self.skipped.checked_rem(waiting.len())?], workspace.corpus()))
     }
 }
 
 /// With the disagreements that the reviews of its sessions hold today.
 fn results(trial: &Trial, workspace: &Workspace) -> Results {
-    let (corpus, book) = (workspace.corpus(), workspace.labels());
+    let (corpus, book) = (workspace.corpus(), workspace.book());
     let mut results = Results::of(trial, book);
     for run in results.runs.iter_mut().filter(|run| run.disagreements.is_empty()) {
         let turns = run.session.and_then(|key| corpus.session(key)).map_or(&[][..], |it| corpus.turns_of(it));
@@ -194,7 +194,7 @@ impl Query for ListCandidates {
         sessions.sort_by_key(|session| Reverse(began(session)));
         let candidate = |session: &Session| {
             let turns = corpus.turns_of(session);
-            let causes = Summary::of(turns, workspace.labels());
+            let causes = Summary::of(turns, workspace.book());
             let is_settled = causes.attributed.hits == causes.attributed.of && causes.disputed.is_empty();
             let calls = session.events.iter().filter_map(|event| event.call());
             let questions = calls.filter(|call| matches!(call.action, Action::Question { .. })).count();
@@ -210,7 +210,7 @@ impl Query for ListCandidates {
             };
             Candidate {
                 name: full_name(corpus, session),
-                at: began(session),
+                at: began(session).filter(|_| session.agent.records().times),
                 run,
                 attributed: causes.attributed,
             }
@@ -233,7 +233,7 @@ impl Query for ExportTrial {
     type Answer = String;
 
     fn answer(self, workspace: &mut Workspace) -> String {
-        let Some(trial) = workspace.labels().trials.get(&self.0) else { return String::new() };
+        let Some(trial) = workspace.book().trials.get(&self.0) else { return String::new() };
         let results = results(trial, workspace);
         match self.1 {
             TrialFile::Results => results.write(),

@@ -14,7 +14,7 @@ use crate::text::excerpt;
 use crate::workspace::Workspace;
 
 /// The most workers whose context is charted.
-const CHARTED: usize = 30;
+const CHARTED: usize = 9;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GetWorkers {

@@ -20,7 +20,7 @@ pub(super) struct Labelling {
 }
 
 impl Workspace {
-    pub fn labels(&self) -> &Book {
+    pub fn book(&self) -> &Book {
         if self.is_sample { &self.labelling.on_sample } else { &self.labelling.own }
     }
 
@@ -76,7 +76,7 @@ impl Workspace {
     }
 
     pub(super) fn overrule(&self, corpus: &mut Corpus) {
-        let (labels, answers) = (&self.labels().labels, self.local_answers());
+        let (labels, answers) = (&self.book().labels, self.local_answers());
         for turn in &mut corpus.turns {
             let Some(detected) = turn.detected() else { continue };
             let verdict = match labels.get(&turn.id) {

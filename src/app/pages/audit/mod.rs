@@ -35,7 +35,7 @@ const COLUMNS: [Column; 6] = [
 pub fn AuditPage() -> impl IntoView {
     let audit = use_answer(|| GetAudit(route::filter()));
     let hits = Hits::new();
-    let is_empty = Memo::new(move |_| audit.get().map(|audit| audit.stepped_in.of == 0));
+    let is_empty = Memo::new(move |_| audit.get().map(|audit| audit.sessions == 0));
     let body = move || match is_empty.get() {
         None => Loading().into_any(),
         Some(true) => NoTurns().into_any(),
@@ -63,12 +63,17 @@ pub fn AuditPage() -> impl IntoView {
 
 fn answer(audit: &AuditView) -> String {
     let Rate { hits, of } = audit.stepped_in;
-    if of == 0 {
+    if audit.sessions == 0 {
         return "There are no sessions to audit.".to_owned();
     }
     let some = |number| if number == 0 { "none".to_owned() } else { count(number) };
     let (stepped_in, all, stuck) = (some(hits), counted(of, "session"), some(audit.stuck_sessions));
-    let mut text = format!("You had to step in repeatedly in {stepped_in} of {all}, and {stuck} got stuck.");
+    let stuck =
+        if of == audit.sessions { stuck } else { format!("{stuck} of all {}", count(audit.sessions)) };
+    let mut text = match of {
+        0 => format!("Whether you had to step in is unchecked, and {stuck} got stuck."),
+        _ => format!("You had to step in repeatedly in {stepped_in} of {all}, and {stuck} got stuck."),
+    };
     if audit.wasted > 0 {
         text += &format!(" About {} tokens went to waste.", format::compact(audit.wasted));
     }

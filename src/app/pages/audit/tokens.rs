@@ -37,8 +37,8 @@ fn totals(tokens: &TokensView) -> AnyView {
     let (total, responses) =
         (format::compact(all.tokens.total()), counted(all.responses as usize, "response"));
     let mut note = format!("{total} in {responses}, subagents included, and each response counted once.");
-    if all.output_is_lower_bound {
-        note += " ≥ marks a lower bound: the transcript recorded some output counts before the response was complete.";
+    if all.output_is_lower_bound || all.cache_creation().is_some() && all.unrecorded_cache_writes > 0 {
+        note += " ≥ marks a lower bound: some counts were written before their response was complete, or not at all.";
     }
     if unrecorded_sessions > 0 {
         note += &format!(" They are not recorded for {}.", counted(unrecorded_sessions, "session"));
@@ -104,17 +104,18 @@ fn workers() -> AnyView {
 }
 
 /// One cell for each of [`COLUMNS`].
-pub fn row(name: AnyView, Spent { tokens, responses, output_is_lower_bound }: Spent) -> Vec<AnyView> {
-    let bound = if output_is_lower_bound { "≥ " } else { "" };
+pub fn row(name: AnyView, spent: Spent) -> Vec<AnyView> {
     let counts = [
-        ("", u64::from(responses)),
-        ("", tokens.input),
-        (bound, tokens.output),
-        ("", tokens.cache_read),
-        ("", tokens.cache_creation),
-        ("", tokens.total()),
+        (false, Some(u64::from(spent.responses))),
+        (false, Some(spent.tokens.input)),
+        (spent.output_is_lower_bound, Some(spent.tokens.output)),
+        (false, Some(spent.tokens.cache_read)),
+        (spent.unrecorded_cache_writes > 0, spent.cache_creation()),
+        (false, Some(spent.tokens.total())),
     ];
-    let cell = |(bound, count): (&'static str, u64)| {
+    let cell = |(is_lower_bound, count): (bool, Option<u64>)| {
+        let Some(count) = count else { return view! { <NotRecorded /> }.into_any() };
+        let bound = if is_lower_bound { "≥ " } else { "" };
         view! { <span title=format::grouped(count)>{bound}{format::compact(count)}</span> }.into_any()
     };
     std::iter::once(name).chain(counts.map(cell)).collect()

@@ -13,8 +13,7 @@ use crate::{format, kept};
 #[component]
 pub fn AdoptButton(rule: Adopted) -> impl IntoView {
     let rule = StoredValue::new(rule);
-    let adopted =
-        use_answer(move || FindAdopted { rule: rule.get_value(), project: route::filter().project });
+    let adopted = use_answer(move || FindAdopted { rule: rule.get_value(), filter: route::filter() });
     let adopt = move |_| {
         let adopted = client::tell(Adopt { rule: rule.get_value(), filter: route::filter() });
         spawn_local(async {

@@ -62,6 +62,9 @@ pub fn result(change: &Change, found: &BeforeAfter) -> AnyView {
         Outcome::TooEarly(_) => {
             Some("Counting starts on the day after the change. Drop your transcripts again later.")
         }
+        Outcome::NoSequel => {
+            Some("Its period is over. Drop any transcripts of those days, or widen its scope.")
+        }
         Outcome::NoBaseline => {
             Some("Drop older transcripts, or edit the change: widen its scope, or leave out fewer days.")
         }
@@ -149,7 +152,7 @@ fn placebos(placebos: &[Placebo]) -> AnyView {
     let placebos = placebos.to_vec();
     let row = |Placebo { day, week, difference }: &Placebo| {
         let week = format!("{} of {}", week.percent(), count(week.of));
-        [format::day(*day), week, verdict::points(difference.value), verdict::range(*difference)]
+        [format::day(*day), week, format::points(difference.value), verdict::range(*difference)]
             .map(IntoAny::into_any)
             .into()
     };

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use crate::charts::{Bar, Bars, Unit};
 use crate::components::{Behind, Chip, Figure, Mood, Note};
-use crate::format::{self, count, counted};
+use crate::format::{count, counted, points};
 
 /// `names` are those of two groups. Without them, the sides are before and after.
 pub fn sentence(comparison: &Comparison, subject: &str, names: Option<&[String; 2]>) -> String {
@@ -28,6 +28,7 @@ pub fn sentence(comparison: &Comparison, subject: &str, names: Option<&[String; 
         (Outcome::TooEarly(more), Some([_, other])) => {
             format!("Too early to tell. It needs about {} more with {other}.", counted(more, unit))
         }
+        (Outcome::NoSequel, _) => "Too little came after this change to compare.".to_owned(),
         (Outcome::NoBaseline, None) => "Too little came before this change to compare with.".to_owned(),
         (Outcome::NoBaseline, Some([one, _])) => format!("There is too little with {one} to compare with."),
     }
@@ -39,6 +40,7 @@ pub fn chip(outcome: Outcome) -> AnyView {
         Outcome::Worse => (Mood::Bad, "Worse"),
         Outcome::NoClearChange => (Mood::Plain, "No clear change"),
         Outcome::TooEarly(_) => (Mood::Plain, "Too early"),
+        Outcome::NoSequel => (Mood::Warn, "Too little after"),
         Outcome::NoBaseline => (Mood::Warn, "No baseline"),
     };
     view! { <Chip mood>{name}</Chip> }.into_any()
@@ -84,7 +86,7 @@ pub fn bars(comparison: &Comparison, names: [&str; 2]) -> AnyView {
 pub fn blind_note(comparison: &Comparison) -> Option<&'static str> {
     comparison.measure.rests_on_classifier().then_some(
         "Here corrections are judged without the agent's next words, which differ between the sides, and without \
-         adapting to your labels. So counts differ from the Overview's, and from the marks on single turns.",
+         your labels. So counts differ from the Overview's, and from the marks on single turns.",
     )
 }
 
@@ -96,17 +98,6 @@ pub fn cautions(comparison: &Comparison) -> AnyView {
 /// "−12 to +3".
 pub fn range(difference: Difference) -> String {
     format!("{} to {}", points(difference.low), points(difference.high))
-}
-
-/// A difference of shares in percentage points, with a decimal where rounding would hide its side of zero.
-pub fn points(share: f64) -> String {
-    let size = (share * 100.0).abs();
-    let sign = if share < 0.0 { '−' } else { '+' };
-    if size < 0.95 {
-        format!("{sign}{size:.1}")
-    } else {
-        format!("{sign}{}", format::count(size.round() as usize))
-    }
 }
 
 pub fn behind(title: String, turns: &[Id]) -> Behind {

@@ -20,6 +20,7 @@ use leptos::prelude::*;
 use super::label::LabelFiles;
 use crate::client::use_answer;
 use crate::components::{Empty, Fold, PageHeader, Section, answered};
+use crate::format::percent_range as range;
 use crate::format::{self, counted};
 use crate::route::{self, Route};
 use cases::Opener;
@@ -153,9 +154,4 @@ fn name(contender: Contender) -> &'static str {
 
 fn reaction_name(reaction: Reaction) -> &'static str {
     crate::charts::Tone::from(debrief::corpus::Mark::from(reaction)).name()
-}
-
-/// "62–81%".
-fn range((low, high): (f64, f64)) -> String {
-    format!("{:.0}–{:.0}%", low * 100.0, high * 100.0)
 }

@@ -70,7 +70,7 @@ fn rule(Checked { advice: rule, written }: &Checked<Rule>, block: Block, drawer:
         <span>{drawer.link(counted(rule.messages, "time"), rule.text.clone(), Texts::Saying(rule.id))}" in "{counted(rule.sessions, "session")}</span>
         {(rule.corrections > 0).then(|| counted(rule.corrections, "correction")).map(|text| view! { <Chip mood=Mood::Bad>{text}</Chip> })}
         <span>{named.chain(others).collect::<Vec<_>>().join(", ")}</span>
-        {rule.last.map(|at| view! { <span>"last on "{format::moment(at)}</span> })}
+        {rule.last.map(|day| view! { <span>"last on "{format::day(day)}</span> })}
     };
     let actions = view! { <AdoptButton rule=Adopted::Instruction(rule.signature.clone()) /> }.into_any();
     row(&rule.text, rule.kind, evidence.into_any(), actions, written, block)

@@ -17,7 +17,7 @@ use crate::route::Route;
 use crate::settings;
 
 pub fn keep_threshold(threshold: f64) {
-    let change = ChangeSettings::Field { key: "gate_threshold".into(), typed: threshold.to_string() };
+    let change = ChangeSettings::Threshold(threshold);
     spawn_local(async { settings::change(change).await.map_err(Failure).unwrap_or_else(client::report) });
 }
 

@@ -138,9 +138,8 @@ pub fn outcomes(gate: &GateView) -> AnyView {
                 ..Bar::rate(name, offers.taken, behind(format!("{name} offers"), offers.turns.clone()))?
             })
         };
-        let points = |share: f64| format!("{:+.0}", share * 100.0).replace('-', "−");
         let words = log.lift.map_or("No prompt length has had both kinds of offer yet.".to_owned(), |lift| {
-            let [value, low, high] = [lift.value, lift.low, lift.high].map(points);
+            let [value, low, high] = [lift.value, lift.low, lift.high].map(crate::format::points);
             format!("Lift: {value} points (95% interval: {low} to {high}), among prompts of like length.")
         });
         view! { <Bars label="Offers taken" unit=Unit::Share("taken") bars=offers.filter_map(bar).collect() /><p>{words}</p> }

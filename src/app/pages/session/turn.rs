@@ -44,9 +44,8 @@ pub fn article(turn: TurnView, agent: Agent, cursor: Cursor) -> AnyView {
 
 /// The right side of the header: how the turn ended, and what can be done with it.
 fn actions(turn: &TurnView) -> Vec<AnyView> {
-    let theme = turn.reaction.and_then(|verdict| verdict.theme);
     vec![
-        view! { <span class="muted small">"Your reaction"</span> <MarkChip mark=turn.mark theme /> }
+        view! { <span class="muted small">"Your reaction"</span> <MarkChip mark=turn.mark theme=turn.theme /> }
             .into_any(),
         turn.reaction.map(|verdict| view! { <Relabel id=turn.id verdict /> }).into_any(),
     ]

@@ -199,7 +199,8 @@ fn new_rule(list: List) -> AnyView {
 
 /// What the pattern's field holds, if `event` came from it and not from the list beside it.
 fn typed_pattern(event: &web_sys::Event) -> Option<String> {
-    (event_target::<web_sys::Element>(event).tag_name() == "INPUT").then(|| event_target_value(event))
+    let is_typed = event_target::<web_sys::Element>(event).matches("textarea, input:not([type=checkbox])");
+    (is_typed == Ok(true)).then(|| event_target_value(event))
 }
 
 /// Everything that a rule can decide, by name.

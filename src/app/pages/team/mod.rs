@@ -36,12 +36,16 @@ pub fn TeamPage() -> impl IntoView {
             }
         });
     });
-    let dropped = move |event: DragEvent| {
-        event.prevent_default();
-        refusals.set(Vec::new());
-        let files = event.data_transfer().and_then(|transfer| transfer.files());
-        import(files.map(files_of).unwrap_or_default(), LARGEST_SMALL_IMPORT, add);
-    };
+    // Anything else is taken for transcripts, as on every page.
+    crate::intake::use_intake().offer_drops(move |event: DragEvent| {
+        let files =
+            event.data_transfer().and_then(|transfer| transfer.files()).map(files_of).unwrap_or_default();
+        if files.iter().any(|file| file.name().to_ascii_lowercase().ends_with(".json")) {
+            event.prevent_default();
+            refusals.set(Vec::new());
+            import(files, LARGEST_SMALL_IMPORT, add);
+        }
+    });
     let clear = move |_| {
         members.set(Vec::new());
         refusals.set(Vec::new());
@@ -53,7 +57,7 @@ pub fn TeamPage() -> impl IntoView {
     };
     let lede = "A summary holds numbers only. Each person saves their own, and anyone can drop several here.";
     view! {
-        <div class="team" on:dragover=|event: DragEvent| event.prevent_default() on:drop=dropped on:change=move |_| refusals.set(Vec::new())>
+        <div class="team" on:change=move |_| refusals.set(Vec::new())>
             <PageHeader title="Team" actions=actions.into_any() lede=lede.into_any()>{move || answer(&members.read())}</PageHeader>
             <div class="stack cautions">
                 {move || refusals.get().into_iter().map(|cause| view! { <Note mood=Mood::Bad>{cause}</Note> }).collect_view()}
@@ -66,7 +70,7 @@ pub fn TeamPage() -> impl IntoView {
 /// Two people's files often have one name, so only the same summary is turned away.
 fn join(members: &mut Vec<Member>, file_name: &str, summary: Summary) {
     if members.iter().all(|(_, known)| *known != summary) {
-        let name = file_name.trim_end_matches(".json");
+        let name = debrief::text::without_extension(file_name);
         let name = if summary.invented { format!("{name} (sample)") } else { name.to_owned() };
         members.insert(members.partition_point(|(known, _)| *known <= name), (name, summary));
     }

@@ -75,7 +75,7 @@ fn row(found: &Trait, drawer: Drawer) -> Vec<AnyView> {
         };
         let interval = share.interval.filter(|_| with_interval);
         let interval =
-            interval.map(|(low, high)| format!(", likely {:.0}–{:.0}%", low * 100.0, high * 100.0));
+            interval.map(|interval| format!(", likely {}", crate::format::percent_range(interval)));
         view! {
             <b>{drawer.link(percent(value), title, texts)}</b>
             <p class="muted small">{count(share.rate.hits)}" of "{count(share.rate.of)}{interval}</p>

@@ -18,6 +18,15 @@ pub struct Spent {
     pub responses: u32,
     /// The format wrote the output count of at least one response before it was complete.
     pub output_is_lower_bound: bool,
+    /// How many of the responses are of a format that does not record what it writes to the cache.
+    pub unrecorded_cache_writes: u32,
+}
+
+impl Spent {
+    pub fn cache_creation(self) -> Option<u64> {
+        let is_unrecorded = self.responses > 0 && self.unrecorded_cache_writes == self.responses;
+        (!is_unrecorded).then_some(self.tokens.cache_creation)
+    }
 }
 
 /// What one thread of a session spent on one model in one day.
@@ -37,12 +46,18 @@ pub struct WorkerUsage<'a> {
 
 pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec<Usage> {
     let side_threads = (0..).zip(&session.side_threads).map(|(index, thread)| (Some(index), &thread.events));
+    let unrecorded_cache_writes = u32::from(!session.agent.records().cache_creation);
     let spending =
         std::iter::once((None, &session.events)).chain(side_threads).flat_map(|(thread, events)| {
             events.iter().filter_map(move |event| {
                 let response = event.response()?;
                 let output_is_lower_bound = response.output_is_lower_bound;
-                let spent = Spent { tokens: response.tokens(), responses: 1, output_is_lower_bound };
+                let spent = Spent {
+                    tokens: response.tokens(),
+                    responses: 1,
+                    output_is_lower_bound,
+                    unrecorded_cache_writes,
+                };
                 Some(((thread, &*response.model, day(event)), spent))
             })
         });
@@ -87,6 +102,7 @@ impl AddAssign for Spent {
     fn add_assign(&mut self, other: Self) {
         self.tokens += other.tokens;
         self.responses += other.responses;
+        self.unrecorded_cache_writes += other.unrecorded_cache_writes;
         self.output_is_lower_bound |= other.output_is_lower_bound;
     }
 }

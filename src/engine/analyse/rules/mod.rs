@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use super::words::{Heart, Words};
-use crate::event::Millis;
+use crate::day::Day;
 use crate::id::Id;
 use group::{Mention, Saying};
 pub use group::{Sayings, SayingsStart};
@@ -43,7 +43,7 @@ pub struct Rule {
     pub corrections: usize,
     /// Each with its messages, the most first.
     pub projects: Vec<(String, usize)>,
-    pub last: Option<Millis>,
+    pub last: Option<Day>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +116,7 @@ impl Rule {
             sessions,
             corrections: said.iter().filter(|(_, heart)| heart.corrects).count(),
             projects,
-            last: said.iter().filter_map(|(_, heart)| heart.entry.event.at()).max(),
+            last: said.iter().filter_map(|(_, heart)| heart.entry.day).max(),
         }
     }
 }

@@ -17,7 +17,7 @@ fn an_export_comes_back_whole_in_another_browser() {
 
     let mut other = Tab::new(sessions(30));
     assert_eq!(other.import(&jsonl, false).unwrap().summary.unwrap(), "Imported 101 new labels.");
-    assert_eq!(other.workspace.labels().labels, tab.workspace.labels().labels);
+    assert_eq!(other.workspace.book().labels, tab.workspace.book().labels);
     assert_eq!(other.import(&jsonl, false).unwrap().writes, []);
 }
 
@@ -52,7 +52,7 @@ fn a_bad_row_gives_its_line_and_cause_and_nothing_is_imported() {
         let mut tab = Tab::new(empty());
         let refusal = tab.import(&format!("{good}\n\n{bad}\n"), false).unwrap_err();
         assert_eq!(refusal, format!("ben.jsonl, line 3: {cause}. Nothing was imported."));
-        assert!(tab.workspace.labels().labels.is_empty());
+        assert!(tab.workspace.book().labels.is_empty());
     }
 }
 
@@ -67,7 +67,7 @@ fn a_teammates_labels_give_agreement_and_a_queue_and_overwrite_nothing() {
         tab.import(&rows::write(&bens.workspace, false), is_teammates).unwrap();
         let agreement = |tab: &Tab| {
             let Agreement { agreed, kappa, unsettled, .. } =
-                Agreement::with_each_teammate(tab.workspace.labels()).remove(0);
+                Agreement::with_each_teammate(tab.workspace.book()).remove(0);
             (agreed, kappa.unwrap().0, unsettled)
         };
         assert_eq!((agreement(&tab), tab.pushbacks()), ((Rate { hits: 3, of: 4 }, 0.5, 1), 2));

@@ -12,12 +12,12 @@ use crate::view::load::Prepare;
 use crate::view::load::{Clear, LoadSample};
 
 #[test]
-fn a_label_overrules_both_verdicts_and_the_detectors_is_kept() {
+fn a_label_overrules_the_detector_except_in_comparisons() {
     let mut tab = Tab::new(sessions(1));
     let (id, turns) = (tab.id(1), tab.workspace.corpus().turns.as_ptr());
     tab.label(id, Reaction::Correction).unwrap();
     let turn = tab.workspace.corpus().turn(id).unwrap();
-    assert_eq!((turn.mark(), turn.blind_mark()), (Mark::Correction, Mark::Correction));
+    assert_eq!((turn.mark(), turn.blind_mark()), (Mark::Correction, Mark::Neutral));
     assert_eq!(
         (turn.reaction.unwrap().judge, turn.detected().unwrap().reaction),
         (Judge::Label, Reaction::Neutral)
@@ -52,11 +52,11 @@ fn labels_on_sample_data_are_never_stored_or_mixed() {
     let own = tab.id(1);
     tab.label(own, Reaction::Correction).unwrap();
     tab.ask(LoadSample);
-    assert!(!tab.workspace.labels().labels.contains_key(&own));
+    assert!(!tab.workspace.book().labels.contains_key(&own));
     assert_eq!(tab.label(tab.id(0), Reaction::More), Ok(Edited::default()));
     assert_eq!(tab.workspace.corpus().turns[0].reaction.unwrap().judge, Judge::Label);
     tab.ask(Clear);
-    assert_eq!(tab.workspace.labels().labels.keys().collect::<Vec<_>>(), [&own]);
+    assert_eq!(tab.workspace.book().labels.keys().collect::<Vec<_>>(), [&own]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn the_first_stored_version_opens_and_a_damaged_entry_costs_only_itself() {
         workspace.load_labels(&entries),
         ["The stored entry label/00000000000000a3 was saved by a newer version of Debrief."]
     );
-    let (book, test) = (workspace.labels(), LabelSet::Test(1_773_133_300_000));
+    let (book, test) = (workspace.book(), LabelSet::Test(1_773_133_300_000));
     assert_eq!(book.labels[&Id(0xa1)].theme, Some(Theme::Visible));
     assert_eq!(book.drawn()[&Id(0xa2)], (test, 12.5));
     assert_eq!(book.freezes[&test].sha256, sha256(book.in_set(test)));
@@ -102,7 +102,7 @@ fn test_cards_are_blind_and_their_turns_reach_no_other_queue_or_set() {
     assert!(others.iter().all(|card| card.hints.is_some() && test.iter().all(|it| it.id != card.id)));
 
     tab.label(test[0].id, Reaction::More).unwrap();
-    assert!(matches!(tab.workspace.labels().labels[&test[0].id].set, LabelSet::Test(_)));
+    assert!(matches!(tab.workspace.book().labels[&test[0].id].set, LabelSet::Test(_)));
     assert_eq!(tab.deal(Queue::Test)[..], test[1..]);
 }
 
@@ -131,7 +131,7 @@ fn undo_keeps_what_another_tab_labelled() {
     };
     let undo = |tab: &mut Tab| {
         let is_done = tab.edit(Edit::Undo { id, dealt_with: None, set: LabelSet::Dev }).is_ok();
-        (is_done, tab.workspace.labels().labels.get(&id).map(|label| label.reaction))
+        (is_done, tab.workspace.book().labels.get(&id).map(|label| label.reaction))
     };
     hear_of(&mut tab, Reaction::More);
     tab.label(id, Reaction::Correction).unwrap();

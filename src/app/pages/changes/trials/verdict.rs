@@ -88,8 +88,10 @@ fn metrics(label: &str, metrics: Vec<Measured>) -> AnyView {
 
 fn privacy(Trial { id, plan, .. }: &Trial) -> Option<AnyView> {
     let (trial, refusal) = (*id, RwSignal::new(None));
-    let (prompts, passed) =
-        (typed(plan.raw_prompts_stored), typed(plan.export_delete_pass_rate.map(|rate| rate * 100.0)));
+    let (prompts, passed) = (
+        typed(plan.raw_prompts_stored),
+        typed(plan.export_delete_pass_rate.map(|rate| debrief::stats::round_to(rate * 100.0, 6))),
+    );
     let [stored, deleted] = [Metric::RawPromptsStored, Metric::ExportDeletePassRate];
     let edited = move || {
         let export_delete_pass_rate = number(deleted.name(), passed)?.map(|percent| percent / 100.0);

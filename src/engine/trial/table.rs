@@ -1,0 +1,61 @@
+//! Two columns of names and strata, as they are typed or as a spreadsheet saves them.
+
+pub const SEPARATORS: [char; 3] = [',', '\t', ';'];
+const NAME_HEADINGS: [&str; 5] = ["task", "name", "task name", "title", "id"];
+const STRATUM_HEADINGS: [&str; 5] = ["stratum", "category", "group", "kind", "type"];
+const TWO_COLUMNS: &str = "needs just two columns, the name and then the stratum";
+/// Bounds the memory of a line of nothing but separators.
+const MOST_CELLS: usize = 128;
+
+pub struct Table<'a> {
+    /// Each with the number of its line.
+    pub rows: &'a [(usize, &'a str)],
+    separator: char,
+}
+
+impl<'a> Table<'a> {
+    /// The last separator of the first line is that of all. The error holds words that follow the text's name.
+    pub fn of(lines: &'a [(usize, &'a str)]) -> Result<Self, String> {
+        let (number, first) = lines.first().copied().unwrap_or_default();
+        let separator = first.chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
+        let table = Self { rows: lines, separator };
+        let headings: Vec<_> = table.cells(first).iter().map(|cell| cell.trim().to_lowercase()).collect();
+        let is_name = |heading: &String| NAME_HEADINGS.contains(&&**heading);
+        let is_stratum = |heading: &String| STRATUM_HEADINGS.contains(&&**heading);
+        match &headings[..] {
+            // Excel's own hint.
+            _ if first.starts_with("sep=") => Self::of(&lines[1..]),
+            [name, stratum] if is_name(name) || is_stratum(stratum) => {
+                Ok(Self { rows: &lines[1..], ..table })
+            }
+            [first, ..] if is_name(first) || headings.iter().any(is_stratum) => {
+                Err(format!(", line {number}: {TWO_COLUMNS}"))
+            }
+            _ => Ok(table),
+        }
+    }
+
+    /// The error holds words that follow the line's number.
+    pub fn pair(&self, line: &str) -> Result<(String, String), String> {
+        // In a typed name, a space follows each comma. A spreadsheet would have put such a name in quotes.
+        let is_prose =
+            |rest: &[String]| self.separator == ',' && rest.iter().all(|cell| cell.starts_with(' '));
+        match &self.cells(line)[..] {
+            [name, stratum] => Ok((name.clone(), stratum.clone())),
+            [name @ .., stratum] if name.len() > 1 && is_prose(&name[1..]) => {
+                Ok((name.join(","), stratum.clone()))
+            }
+            [] | [_] => Err("needs a name and a stratum, parted as on the first line".into()),
+            _ => Err(TWO_COLUMNS.into()),
+        }
+    }
+
+    /// Those that are filled.
+    fn cells(&self, line: &str) -> Vec<String> {
+        let mut reader = csv::ReaderBuilder::new();
+        let mut reader =
+            reader.has_headers(false).delimiter(self.separator as u8).from_reader(line.as_bytes());
+        let row = reader.records().flatten().next().unwrap_or_default();
+        row.iter().filter(|cell| !cell.trim().is_empty()).take(MOST_CELLS).map(str::to_owned).collect()
+    }
+}
