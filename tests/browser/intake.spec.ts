@@ -109,3 +109,11 @@ test("the readers are renewed after thousands of files, and take the next drop",
   await app.drop(folder(sessions(2)));
   expect(await app.turnCount()).toBe(6006);
 });
+
+test("files can be added after a drop so large that the readers were let go", async ({ app, folder, page }) => {
+  await app.open("#/overview?days=all");
+  await app.drop(folder(sessions(2000)));
+  await expect.poll(() => page.workers().length).toBe(1);
+  await app.drop(folder(sessions(4)));
+  expect(await app.turnCount()).toBe(2004 * 3);
+});

@@ -210,6 +210,8 @@ test("a rule shows what it fixes and breaks as it is typed", async ({ app, page,
   await page.getByRole("button", { name: "Add rule" }).click();
   await expectAnswer(page, "agrees with 100%");
   await expect(page.getByRole("columnheader", { name: "Combined" })).toContainText("in-sample");
+  await page.getByLabel("Pattern", { exact: true }).first().pressSequentially("kumquat");
+  await expect(page.locator(".rule-effect")).toContainText("fixes 0 and breaks 2");
 });
 
 test("labels on sample data are not stored", async ({ app, page }) => {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { Transcript, expect, test } from "./harness/index.ts";
+import { plant, stored } from "./harness/storage.ts";
 
 const tolerance = (page: Page): Locator => page.locator('[data-setting="tolerance"] input');
 
@@ -85,4 +86,33 @@ test("a phrase rule changes the figures and outlives a reload, and a bad one is 
   await page.getByRole("button", { name: "Remove" }).first().click();
   await page.getByRole("link", { name: "Overview" }).click();
   await expect(page.locator(".answer")).toContainText("on 0% of 1 turn");
+});
+
+test("settings from a newer version are not overwritten until they are reset", async ({ app, page }) => {
+  const newer = '{"version":99}';
+  await app.open("#/settings");
+  await enter(tolerance(page), "0.3");
+  await expect.poll(async () => (await stored(page)).settings).toContain("0.3");
+  await plant(page, "settings", newer);
+  await app.reload();
+  await expect(page.getByText(/No change is saved until/)).toBeVisible();
+  await enter(tolerance(page), "0.4");
+  await expect(page.locator(".answer")).toContainText("One setting");
+  expect((await stored(page)).settings).toBe(newer);
+
+  await page.getByRole("button", { name: "Reset all" }).click();
+  await page.locator("[data-confirm]").click();
+  await expect.poll(async () => (await stored(page)).settings).toBe('{"version":1}');
+});
+
+test("an import in another encoding is refused, and a mark for a lost character is not", async ({ app, page }) => {
+  await app.open("#/settings");
+  const give = (prefix: string, encoding: BufferEncoding): Promise<void> => {
+    const buffer = Buffer.from(JSON.stringify({ automated_prefixes: [prefix] }), encoding);
+    return page.setInputFiles('[data-import="Import"]', { name: "mine.json", mimeType: "application/json", buffer });
+  };
+  await give("Réveil", "latin1");
+  await expect(page.getByText("mine.json is not UTF-8 text")).toBeVisible();
+  await give("R\ufffdveil", "utf8");
+  await expect(page.locator(".answer")).toContainText("One setting");
 });

@@ -15,6 +15,13 @@ fn a_file_that_windows_saved_as_utf_16_reads_like_a_plain_one() {
 }
 
 #[test]
+fn a_file_in_another_encoding_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.write("latin.jsonl", Vec::from_iter(LABELS.chars().map(|character| character as u8)));
+    assert!(scratch.error("eval latin.jsonl").starts_with("debrief: latin.jsonl is not UTF-8 text"));
+}
+
+#[test]
 fn a_file_past_its_limit_is_refused_by_name() {
     let scratch = Scratch::new();
     File::create(scratch.path("huge")).unwrap().set_len(256_000_001).unwrap();

@@ -45,8 +45,16 @@ impl<'a> Table<'a> {
             [name @ .., stratum] if name.len() > 1 && is_prose(&name[1..]) => {
                 Ok((name.join(","), stratum.clone()))
             }
-            [] | [_] => Err("needs a name and a stratum, parted as on the first line".into()),
+            [] | [_] => Err(format!("needs a name, a {} and a stratum", self.separator_name())),
             _ => Err(TWO_COLUMNS.into()),
+        }
+    }
+
+    fn separator_name(&self) -> &'static str {
+        match self.separator {
+            ',' => "comma",
+            ';' => "semicolon",
+            _ => "tab",
         }
     }
 

@@ -316,6 +316,16 @@ fn tokens_are_split_by_model_and_day_and_a_copy_adds_none() {
 }
 
 #[test]
+fn cache_writes_that_a_format_does_not_record_are_not_zero() {
+    let audit =
+        exported(&load(&[("codex.jsonl", include_str!("../../../../tests/fixtures/agents/codex.jsonl"))]));
+    for counts in [&audit["totals"], &audit["models"][0], &audit["days"][0], &audit["sessions"][0]["totals"]]
+    {
+        assert!(counts["cache_creation"].is_null() && counts["input"].is_u64(), "{counts}");
+    }
+}
+
+#[test]
 fn hits_follow_the_filter() {
     let workspace = play("you wtf\nsay Sorry.\nwait 86400\nyou thanks\nsay Welcome.");
     let sessions = workspace.audit().within(&workspace.scope(&Filter::from(Dates::Last(1))));
