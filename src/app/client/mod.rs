@@ -1,4 +1,4 @@
-//! How the page asks the corpus worker. The page holds no transcript and computes no statistic.
+//! How the page asks the corpus worker. The page holds no transcript and counts nothing.
 //!
 //! Its state belongs to the page and not to a component, so all of this is safe to call after an `await`.
 
@@ -46,14 +46,14 @@ pub fn tell<Q: Query>(query: Q) -> impl Future<Output = Result<Q::Answer, Failur
 }
 
 /// The answer to `query`, asked again when it or the workspace changes. The old answer stays meanwhile.
-pub fn use_answer<Q>(query: impl Fn() -> Q + 'static) -> Signal<Option<Arc<Q::Answer>>>
+pub fn use_answer<Q>(query: impl Fn() -> Q + 'static) -> ReadSignal<Option<Arc<Q::Answer>>>
 where
     Q: Query<Answer: Send + Sync> + 'static,
 {
-    let answer = RwSignal::new(None);
-    let show = move |bytes: &[u8]| drop(answer.try_set(Some(Arc::new(decode::<Q>(bytes)))));
+    let (answer, set_answer) = signal(None);
+    let show = move |bytes: &[u8]| drop(set_answer.try_set(Some(Arc::new(decode::<Q>(bytes)))));
     follow::follow(Box::new(move || encode(&query())), Box::new(show));
-    answer.into()
+    answer
 }
 
 /// What last went wrong, until the person dismisses it.

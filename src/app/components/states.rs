@@ -11,7 +11,7 @@ use crate::format;
 
 /// Draws a query's answer whenever it changes, and says so until the first one comes.
 pub fn answered<A: Send + Sync + 'static, V: IntoView + 'static>(
-    answer: Signal<Option<Arc<A>>>,
+    answer: ReadSignal<Option<Arc<A>>>,
     draw: impl Fn(&A) -> V + Send + Sync + 'static,
 ) -> AnyView {
     (move || answer.get().map_or_else(|| Loading().into_any(), |answer| untrack(|| draw(&answer).into_any())))

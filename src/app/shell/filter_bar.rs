@@ -12,7 +12,7 @@ use crate::{format, route};
 const CHOSEN_DATES: &str = "between";
 
 #[component]
-pub fn FilterBar(choices: Signal<Option<Arc<Choices>>>) -> impl IntoView {
+pub fn FilterBar(choices: ReadSignal<Option<Arc<Choices>>>) -> impl IntoView {
     let offered = move |list: fn(&Choices) -> Vec<(String, String)>| {
         Memo::new(move |_| choices.get().map(|choices| list(&choices)).unwrap_or_default())
     };
@@ -94,7 +94,7 @@ fn choice(
 }
 
 #[component]
-fn DatesChoice(choices: Signal<Option<Arc<Choices>>>) -> impl IntoView {
+fn DatesChoice(choices: ReadSignal<Option<Arc<Choices>>>) -> impl IntoView {
     let dates = Memo::new(move |_| match route::filter().dates {
         Dates::Auto => choices.get().map_or(Dates::All, |choices| choices.window.dates),
         dates => dates,

@@ -46,6 +46,7 @@ pub use file::FileReader;
 pub(crate) use history::PASTE;
 pub use lines::LINE_LIMIT;
 pub use source::{Fate, Problem, Source};
+pub(crate) use tools::patched;
 pub use triage::{fate_by_name, is_pruned};
 
 /// All that one file yielded.

@@ -72,10 +72,12 @@ pub fn shell(command: &str) -> Action {
 }
 
 pub fn patch(text: &str) -> Action {
-    let path = |line: &str| {
-        PATCH_HEADINGS.iter().find_map(|heading| Some(line.strip_prefix(heading)?.trim().into()))
-    };
-    Action::Edit { paths: text.lines().filter_map(path).collect() }
+    Action::Edit { paths: patched(text).map(Text::from).collect() }
+}
+
+/// The paths that a patch names.
+pub fn patched(patch: &str) -> impl Iterator<Item = &str> {
+    patch.lines().filter_map(|line| PATCH_HEADINGS.iter().find_map(|it| line.strip_prefix(it))).map(str::trim)
 }
 
 /// A command as a person would type it, without the `bash -lc` around it.

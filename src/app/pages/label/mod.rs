@@ -29,7 +29,7 @@ pub use relabel::Relabel;
 /// What the queues share.
 #[derive(Clone, Copy)]
 struct Desk {
-    progress: Signal<Option<Arc<Progress>>>,
+    progress: ReadSignal<Option<Arc<Progress>>>,
     /// Where a new label goes, unless its turn was drawn for a test.
     set: RwSignal<LabelSet>,
 }

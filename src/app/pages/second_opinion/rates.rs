@@ -84,7 +84,7 @@ pub fn scores(gate: &GateView) -> AnyView {
     .into_any()
 }
 
-pub fn slider(gate: Signal<Option<Arc<GateView>>>, tried: RwSignal<Option<f64>>) -> AnyView {
+pub fn slider(gate: ReadSignal<Option<Arc<GateView>>>, tried: RwSignal<Option<f64>>) -> AnyView {
     let saved = Memo::new(move |_| gate.get().map(|gate| gate.saved_threshold));
     Effect::new(move || saved.with(|_| tried.set(None)));
     view! {

@@ -29,7 +29,7 @@ const STUCK_CHIPS: usize = 3;
 #[derive(Clone, Copy)]
 struct Reading {
     key: Memo<Id>,
-    answer: Signal<Option<Arc<Option<SessionView>>>>,
+    answer: ReadSignal<Option<Arc<Option<SessionView>>>>,
 }
 
 impl Reading {

@@ -20,7 +20,7 @@ use crate::components::{
 use crate::{route, settings};
 
 /// The settings as the engine has them now.
-type Current = Signal<Option<Arc<SettingsView>>>;
+type Current = ReadSignal<Option<Arc<SettingsView>>>;
 
 #[component]
 pub fn SettingsPage() -> impl IntoView {

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::steps::Deed;
 use super::tokenise::{self, Simple};
+use crate::read::patched;
 use crate::settings::Settings;
 
 /// The words of a command that are looked up, as in `gh pr checks`.
 const NAME_WORDS: usize = 3;
 const KEYWORDS: &[&str] = &["!", "{", "}", "if", "then", "elif", "else", "do", "while", "until", "--"];
-const PATCH_HEADERS: &[&str] = &["*** Update File: ", "*** Add File: ", "*** Delete File: "];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -133,10 +133,6 @@ fn reads(program: &str, arguments: &[String], filters: &[Simple], cwd: &str) -> 
 fn operands(arguments: &[String]) -> impl Iterator<Item = &str> {
     let is_operand = |word: &&str| !word.is_empty() && !word.starts_with('-') && word.parse::<i64>().is_err();
     arguments.iter().map(String::as_str).filter(is_operand)
-}
-
-fn patched(patch: &str) -> impl Iterator<Item = &str> {
-    patch.lines().filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)))
 }
 
 pub fn resolve(cwd: &str, path: &str) -> String {

@@ -74,7 +74,9 @@ pub fn runs(trial: Id, shown: Memo<Option<TrialView>>) -> AnyView {
 fn dialog(trial: Id, run: Run, is_open: RwSignal<bool>) -> AnyView {
     let (candidates, asked) = (RwSignal::new(None), client::ask(ListCandidates));
     spawn_local(async move { _ = candidates.try_set(asked.await.ok().map(Arc::new)) });
-    answered(candidates.into(), move |all: &Vec<Candidate>| form(trial, run.clone(), all.clone(), is_open))
+    answered(candidates.read_only(), move |all: &Vec<Candidate>| {
+        form(trial, run.clone(), all.clone(), is_open)
+    })
 }
 
 fn form(trial: Id, run: Run, candidates: Vec<Candidate>, is_open: RwSignal<bool>) -> AnyView {
