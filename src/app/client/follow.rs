@@ -18,6 +18,8 @@ thread_local! {
     static REVISION: ArcRwSignal<u32> = ArcRwSignal::new(0);
     /// How many views wait for an answer.
     static WAITING: Cell<u32> = const { Cell::new(0) };
+    /// Dropped once none does.
+    static UNTIL_ANSWERED: RefCell<Vec<oneshot::Sender<()>>> = RefCell::default();
 }
 
 /// Makes every view ask again.
@@ -73,6 +75,9 @@ impl View {
 /// `body[data-waiting]` tells scripts and styles that what is on show is about to change.
 fn set_waiting(views: u32) {
     WAITING.set(views);
+    if views == 0 {
+        UNTIL_ANSWERED.take();
+    }
     document().body().map(|body| body.toggle_attribute_with_force("data-waiting", views > 0));
 }
 
@@ -83,7 +88,10 @@ pub async fn painted() {
         // Effects run first, and may mount views that ask in their turn.
         next_task().await;
         if is_waiting() {
-            TimeoutFuture::new(0).await;
+            let (sender, answered) = oneshot::channel();
+            UNTIL_ANSWERED.with_borrow_mut(|senders| senders.push(sender));
+            // Starting up may end with no view to answer.
+            futures::future::select(answered, TimeoutFuture::new(50)).await;
             continue;
         }
         next_frame().await;

@@ -3,17 +3,20 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
+use std::hash::BuildHasher;
 use std::ops::Deref;
 
 use arcstr::ArcStr;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize};
 
-/// Most repeats lie within one session, which has about this many texts.
-const RECENT_LIMIT: usize = 1024;
+/// Most repeats lie within one session, which has fewer texts than this.
+const SLOTS: usize = 4096;
+/// How many of a text's last bytes choose its slot.
+const HASHED_BYTES: usize = 64;
 
 thread_local! {
-    static RECENT: RefCell<FxHashSet<ArcStr>> = RefCell::default();
+    static RECENT: RefCell<Vec<ArcStr>> = RefCell::new(vec![ArcStr::new(); SLOTS]);
 }
 
 /// It is the size of one pointer, which lets a whole call fit inside its event.
@@ -22,19 +25,14 @@ pub struct Text(ArcStr);
 
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        if text.is_empty() {
-            return Self::default();
-        }
+        let hash =
+            FxBuildHasher.hash_one((text.len(), &text.as_bytes()[text.len().saturating_sub(HASHED_BYTES)..]));
         RECENT.with_borrow_mut(|recent| {
-            if let Some(known) = recent.get(text) {
-                return Self(known.clone());
+            let known = &mut recent[hash as usize % SLOTS];
+            if *known != text {
+                *known = text.into();
             }
-            if recent.len() == RECENT_LIMIT {
-                recent.clear();
-            }
-            let shared = ArcStr::from(text);
-            recent.insert(shared.clone());
-            Self(shared)
+            Self(known.clone())
         })
     }
 }
@@ -74,5 +72,18 @@ impl PartialEq<&str> for Text {
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_is_shared_and_a_text_that_only_ends_alike_is_not() {
+        let [first, again, other] =
+            ["a", "a", "b"].map(|start| Text::from(start.to_owned() + &"z".repeat(99)));
+        assert_eq!(first.as_ptr(), again.as_ptr());
+        assert!(first.starts_with('a') && other.starts_with('b'));
     }
 }
