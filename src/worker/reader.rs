@@ -37,7 +37,7 @@ pub async fn read(batch: Batch, paths: Vec<String>, files: Array, unread: Vec<(S
         }
         Err(error) => Report::Unreadable { batch: batch.id, cause: protocol::read_failure(&error) },
     });
-    garbage::note(paths.len());
+    garbage::note_files(paths.len());
 }
 
 fn deliver(packet: &Packet) {

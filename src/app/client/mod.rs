@@ -5,8 +5,6 @@
 pub mod corpus;
 mod failure;
 mod follow;
-#[path = "../../worker/garbage.rs"]
-pub mod garbage;
 mod program;
 #[path = "../../worker/protocol.rs"]
 pub mod protocol;

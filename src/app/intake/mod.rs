@@ -2,6 +2,8 @@
 
 mod file;
 mod find;
+#[path = "../../worker/garbage.rs"]
+mod garbage;
 mod inputs;
 mod notice;
 mod pool;

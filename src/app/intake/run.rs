@@ -9,7 +9,6 @@ use debrief::read::Fate;
 use super::Progress;
 use super::file::{Chosen, Origin};
 use super::queue::Queue;
-use crate::client::garbage;
 use crate::client::protocol::{Batch, Order, Packet};
 
 /// With two, the browser fetches one batch while the other is parsed.
@@ -93,8 +92,8 @@ impl Run {
         self.progress.bytes += file.size;
         self.found.files.insert(file.path.clone(), file.origin.clone());
         self.queue.push(file);
-        // Its handle is garbage from here on.
-        garbage::note(1);
+        // Its handle is garbage from here on, and costs as much.
+        super::garbage::note_files(1);
     }
 
     pub fn leave_out(&mut self, path: String, fate: Fate) {
@@ -154,7 +153,7 @@ impl Run {
     pub fn note_received(&mut self, batch: u32, transcripts: usize, unread: Vec<(String, Fate)>) {
         let Some(job) = self.jobs.remove(&batch) else { return };
         job.files.iter().for_each(|file| self.note_done(file));
-        garbage::note(job.files.len());
+        super::garbage::note_files(job.files.len());
         self.transcripts += transcripts;
         self.unread.extend(unread);
     }

@@ -13,7 +13,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::IdbTransaction;
 
-use crate::client::{Failure, garbage};
+use crate::client::Failure;
 pub use tabs::on_change;
 
 const DATABASE: &str = "debrief";
@@ -77,7 +77,6 @@ pub async fn apply(changes: &[Change]) -> Result<(), Failure> {
             None => "the browser refused".into(),
         }));
     }
-    garbage::note(changes.len());
     tabs::announce(changes.iter().map(Change::key));
     Ok(())
 }
