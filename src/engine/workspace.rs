@@ -126,6 +126,11 @@ impl Workspace {
         &self.settings
     }
 
+    /// Without what was chosen about the sample.
+    pub fn own_settings(&self) -> &Settings {
+        self.settings_outside_sample.as_ref().unwrap_or(&self.settings)
+    }
+
     /// Changes nothing if a phrase rule is bad.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), String> {
         if settings.detector != self.settings.detector {

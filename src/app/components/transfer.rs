@@ -143,7 +143,10 @@ async fn read(file: &gloo_file::File, largest: u64) -> Result<String, String> {
     let text = read_as_text(file).await.map_err(unreadable)?;
     // The browser puts this mark for what it cannot decode, and an exported prompt may hold one of its own.
     if text.contains(char::REPLACEMENT_CHARACTER) {
-        str::from_utf8(&read_as_bytes(file).await.map_err(unreadable)?).map_err(|_| NOT_UTF_8)?;
+        let bytes = read_as_bytes(file).await.map_err(unreadable)?;
+        if !matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) && str::from_utf8(&bytes).is_err() {
+            return Err(NOT_UTF_8.into());
+        }
     }
     Ok(text)
 }

@@ -120,7 +120,9 @@ pub async fn again(finder: &Finder, Inventory { files, left_out }: Inventory) {
         take_file(finder, path, origin).await;
         finder.dispatch();
     };
-    stream::iter(files).for_each_concurrent(FILES_AT_ONCE, take).await;
+    stream::iter(files.into_iter().take_while(|_| finder.is_wanted()))
+        .for_each_concurrent(FILES_AT_ONCE, take)
+        .await;
 }
 
 async fn take_file(finder: &Finder, path: String, origin: Origin) {

@@ -24,7 +24,8 @@ pub fn size() -> usize {
 
 /// The corpus worker needs one round of its own, to build its tables and patterns.
 pub fn rehearse(readers: &[Reader]) {
-    readers[readers.len() - 1].worker.send(Packet::new(&Order::Rehearse { rounds: REHEARSAL_ROUNDS }));
+    let Some(reader) = readers.last() else { return };
+    reader.worker.send(Packet::new(&Order::Rehearse { rounds: REHEARSAL_ROUNDS }));
     corpus::send(Packet::new(&Order::Rehearse { rounds: 1 }));
 }
 

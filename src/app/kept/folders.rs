@@ -32,11 +32,13 @@ pub fn remember(intake: Intake) {
     });
 }
 
-/// A folder that holds one project's transcripts is named after it.
+/// A folder that holds one project's transcripts is named after its path, with dashes for other signs.
 pub async fn forget_named(project: &str, intake: Intake) {
     let before = intake.folders.read_untracked().len();
-    let is_its =
-        |name: &str| name.strip_suffix(project).is_some_and(|rest| rest.is_empty() || rest.ends_with('-'));
+    let dashed = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "-");
+    let is_its = |name: &str| {
+        dashed(name).strip_suffix(&dashed(project)).is_some_and(|rest| rest.is_empty() || rest.ends_with('-'))
+    };
     intake.folders.write().retain(|folder| !is_its(&folder.name()));
     let folders = intake.folders.get_untracked();
     if folders.len() < before {

@@ -237,6 +237,5 @@ fn fires(
 
 /// "12 of 40 turns (30%)".
 fn cite(rate: Rate, noun: &str) -> String {
-    let percent = if rate.hits * 200 < rate.of { "under 1%".to_owned() } else { rate.percent() };
-    format!("{} of {} ({percent})", grouped(rate.hits as u64), counted(rate.of, noun))
+    format!("{} of {} ({})", grouped(rate.hits as u64), counted(rate.of, noun), rate.percent())
 }

@@ -57,7 +57,7 @@ fn precedence(thread: &Thread<SharedEvents>) -> impl Ord {
         Role::Main => 0,
         Role::Worker { relayed: false, .. } => 1,
         Role::Worker { relayed: true, .. } => 2,
-        Role::Housekeeping { .. } | Role::History => 3,
+        Role::Housekeeping { .. } | Role::Totals | Role::History => 3,
     };
     let mut times = thread.events.iter().filter_map(Event::at);
     let (first, last) = (times.next().unwrap_or(Millis::MAX), times.next_back());
@@ -302,6 +302,7 @@ fn key_of(agent: Agent, id: Id) -> Id {
 fn side_id(role: &Role) -> &str {
     match role {
         Role::Main | Role::History => "",
+        Role::Totals => "totals",
         Role::Worker { id, .. } | Role::Housekeeping { id } => id,
     }
 }

@@ -43,6 +43,8 @@ pub enum Role {
     Worker { id: String, relayed: bool },
     /// Warm-ups, compaction calls and the like: they spend tokens, but are neither session nor worker.
     Housekeeping { id: String },
+    /// What the session spent beyond what its responses show, where a format gives that only as a sum.
+    Totals,
     /// One project's prompts, from a log that has no replies. They make no session and no turn.
     History,
 }

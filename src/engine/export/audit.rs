@@ -180,9 +180,9 @@ impl From<Option<Spent>> for Counts {
     fn from(spent: Option<Spent>) -> Self {
         let tokens = spent.map(|spent| spent.tokens);
         Self {
-            input: tokens.map(|tokens| tokens.input),
+            input: spent.and_then(Spent::input),
             output: tokens.map(|tokens| tokens.output),
-            cache_read: tokens.map(|tokens| tokens.cache_read),
+            cache_read: spent.and_then(Spent::cache_read),
             cache_creation: spent.and_then(Spent::cache_creation),
             total: tokens.map(|tokens| tokens.total()),
             responses: spent.map(|spent| spent.responses),

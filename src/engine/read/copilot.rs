@@ -74,7 +74,7 @@ impl Session {
         let role = worker.clone().map_or(Role::Main, |id| Role::Worker { id, relayed: false });
         let (role, report) = match &*kind {
             "subagent.completed" | "subagent.failed" => (Role::Main, self.last_words(&role)),
-            "session.shutdown" => (Role::Housekeeping { id: "totals".to_owned() }, None),
+            "session.shutdown" => (Role::Totals, None),
             _ => (role, None),
         };
         let id = native_id(record.get("id")).map(|id| Id::of(&self.id).nth(id.0));

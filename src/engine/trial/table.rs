@@ -2,7 +2,7 @@
 
 pub const SEPARATORS: [char; 3] = [',', '\t', ';'];
 const NAME_HEADINGS: [&str; 5] = ["task", "name", "task name", "title", "id"];
-const STRATUM_HEADINGS: [&str; 5] = ["stratum", "category", "group", "kind", "type"];
+const STRATUM_HEADINGS: [&str; 2] = ["stratum", "category"];
 const TWO_COLUMNS: &str = "needs just two columns, the name and then the stratum";
 /// Bounds the memory of a line of nothing but separators.
 const MOST_CELLS: usize = 128;
@@ -16,15 +16,16 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// The last separator of the first line is that of all. The error holds words that follow the text's name.
     pub fn of(lines: &'a [(usize, &'a str)]) -> Result<Self, String> {
+        // Excel names it on a line of its own.
+        let hint = lines.first().and_then(|(_, line)| line.strip_prefix("sep="));
+        let lines = &lines[usize::from(hint.is_some())..];
         let (number, first) = lines.first().copied().unwrap_or_default();
-        let separator = first.chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
+        let separator = hint.unwrap_or(first).chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
         let table = Self { rows: lines, separator };
         let headings: Vec<_> = table.cells(first).iter().map(|cell| cell.trim().to_lowercase()).collect();
         let is_name = |heading: &String| NAME_HEADINGS.contains(&&**heading);
         let is_stratum = |heading: &String| STRATUM_HEADINGS.contains(&&**heading);
         match &headings[..] {
-            // Excel's own hint.
-            _ if first.starts_with("sep=") => Self::of(&lines[1..]),
             [name, stratum] if is_name(name) || is_stratum(stratum) => {
                 Ok(Self { rows: &lines[1..], ..table })
             }

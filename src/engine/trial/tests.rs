@@ -209,7 +209,7 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
     assert_eq!((typed[0].task.as_str(), typed[1].stratum.as_str()), ("Cart, then totals", CLEAR_CONTROL));
     for saved in [
         "Task,Stratum\r\n\"Cart, then totals\",\"unformed\"\r\n,\r\nRename it,clear control,\r\n",
-        "sep=;\nWhat to do;Kind\nCart, then totals;unformed\nRename it;clear control",
+        "sep=;\nWhat to do;Category\nCart, then totals;unformed\nRename it;clear control",
         "Name;Category\nCart, then totals;unformed\nRename it;clear control",
         "Cart, then totals;unformed\rRename\u{a0}it;clear control",
     ] {

@@ -27,7 +27,7 @@ impl Query for GetSettings {
     type Answer = SettingsView;
 
     fn answer(self, workspace: &mut Workspace) -> SettingsView {
-        let settings = workspace.settings();
+        let settings = workspace.own_settings();
         let (fields, detector, usual) = (settings.fields(), &settings.detector, DetectorSettings::default());
         let differences = fields.iter().map(|field| field.value != field.default).chain([
             detector.classifier != usual.classifier,
@@ -69,7 +69,7 @@ impl Query for ChangeSettings {
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
         let shown = self.applied_to(workspace.settings())?;
-        let own = workspace.settings_outside_sample.as_ref().unwrap_or(workspace.settings());
+        let own = workspace.own_settings();
         let is_about_sample =
             workspace.is_sample && matches!(self, Self::Dismiss { .. } | Self::Threshold(_));
         let own = if is_about_sample { own.clone() } else { self.applied_to(own)? };

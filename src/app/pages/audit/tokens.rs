@@ -37,7 +37,7 @@ fn totals(tokens: &TokensView) -> AnyView {
     let (total, responses) =
         (format::compact(all.tokens.total()), counted(all.responses as usize, "response"));
     let mut note = format!("{total} in {responses}, subagents included, and each response counted once.");
-    if all.output_is_lower_bound || all.cache_creation().is_some() && all.unrecorded_cache_writes > 0 {
+    if all.output_is_lower_bound || all.cache_creation().is_some() && all.without_cache_writes > 0 {
         note += " ≥ marks a lower bound: some counts were written before their response was complete, or not at all.";
     }
     if unrecorded_sessions > 0 {
@@ -107,11 +107,11 @@ fn workers() -> AnyView {
 pub fn row(name: AnyView, spent: Spent) -> Vec<AnyView> {
     let counts = [
         (false, Some(u64::from(spent.responses))),
-        (false, Some(spent.tokens.input)),
+        (spent.without_input > 0, spent.input()),
         (spent.output_is_lower_bound, Some(spent.tokens.output)),
-        (false, Some(spent.tokens.cache_read)),
-        (spent.unrecorded_cache_writes > 0, spent.cache_creation()),
-        (false, Some(spent.tokens.total())),
+        (spent.without_input > 0, spent.cache_read()),
+        (spent.without_cache_writes > 0, spent.cache_creation()),
+        (spent.without_input > 0, Some(spent.tokens.total())),
     ];
     let cell = |(is_lower_bound, count): (bool, Option<u64>)| {
         let Some(count) = count else { return view! { <NotRecorded /> }.into_any() };

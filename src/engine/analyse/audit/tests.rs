@@ -10,6 +10,12 @@ use crate::export::Export;
 use crate::read::{Fate, Reading, read_bytes};
 use crate::testing::{all_dates, empty, load, play, transcript};
 
+macro_rules! fixture {
+    ($name:literal) => {
+        include_str!(concat!("../../../../tests/fixtures/agents/", $name))
+    };
+}
+
 const WORKER_FILE: &str = "shop/one/subagents/agent-a1.jsonl";
 const DELEGATES: &str = "you look into it\nworker Survey :: Survey the code :: All fine :: 900\nsay Done.";
 
@@ -316,13 +322,24 @@ fn tokens_are_split_by_model_and_day_and_a_copy_adds_none() {
 }
 
 #[test]
-fn cache_writes_that_a_format_does_not_record_are_not_zero() {
-    let audit =
-        exported(&load(&[("codex.jsonl", include_str!("../../../../tests/fixtures/agents/codex.jsonl"))]));
-    for counts in [&audit["totals"], &audit["models"][0], &audit["days"][0], &audit["sessions"][0]["totals"]]
+fn tokens_that_are_not_recorded_are_not_zero() {
+    let codex = exported(&load(&[("codex.jsonl", fixture!("codex.jsonl"))]));
+    for counts in [&codex["totals"], &codex["models"][0], &codex["days"][0], &codex["sessions"][0]["totals"]]
     {
         assert!(counts["cache_creation"].is_null() && counts["input"].is_u64(), "{counts}");
     }
+    assert!(exported(&load(&[("qoder.jsonl", fixture!("qoder.jsonl"))]))["totals"]["total"].is_null());
+    let unclosed = fixture!("copilot-cli.jsonl").replace("session.shutdown", "session.info");
+    let totals = &exported(&load(&[("one/events.jsonl", unclosed)]))["totals"];
+    assert!(totals["input"].is_null() && totals["output"].is_u64(), "{totals}");
+}
+
+#[test]
+fn a_sessions_closing_totals_are_not_a_subagents() {
+    let audit = exported(&load(&[("one/events.jsonl", fixture!("copilot-cli.jsonl"))]));
+    let session = &audit["sessions"][0];
+    assert!(session["totals"]["input"].as_u64() > Some(0));
+    assert_eq!(session["subagents"]["totals"]["total"], 0);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Audited;
 use crate::corpus::Session;
 use crate::day::Day;
-use crate::event::{Event, Tokens};
+use crate::event::{Event, Role, Tokens};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spent {
@@ -18,14 +18,28 @@ pub struct Spent {
     pub responses: u32,
     /// The format wrote the output count of at least one response before it was complete.
     pub output_is_lower_bound: bool,
-    /// How many of the responses are of a format that does not record what it writes to the cache.
-    pub unrecorded_cache_writes: u32,
+    /// How many of the responses have no count of their input and what they read from the cache.
+    pub without_input: u32,
+    /// The same for what they wrote to it.
+    pub without_cache_writes: u32,
 }
 
 impl Spent {
+    /// Each of these is `None` if no response has it, and a lower bound if only some do.
+    pub fn input(self) -> Option<u64> {
+        self.unless_all(self.without_input, self.tokens.input)
+    }
+
+    pub fn cache_read(self) -> Option<u64> {
+        self.unless_all(self.without_input, self.tokens.cache_read)
+    }
+
     pub fn cache_creation(self) -> Option<u64> {
-        let is_unrecorded = self.responses > 0 && self.unrecorded_cache_writes == self.responses;
-        (!is_unrecorded).then_some(self.tokens.cache_creation)
+        self.unless_all(self.without_cache_writes, self.tokens.cache_creation)
+    }
+
+    fn unless_all(self, lacking: u32, count: u64) -> Option<u64> {
+        (count > 0 || lacking == 0 || lacking < self.responses).then_some(count)
     }
 }
 
@@ -45,22 +59,29 @@ pub struct WorkerUsage<'a> {
 }
 
 pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec<Usage> {
-    let side_threads = (0..).zip(&session.side_threads).map(|(index, thread)| (Some(index), &thread.events));
-    let unrecorded_cache_writes = u32::from(!session.agent.records().cache_creation);
-    let spending =
-        std::iter::once((None, &session.events)).chain(side_threads).flat_map(|(thread, events)| {
-            events.iter().filter_map(move |event| {
-                let response = event.response()?;
-                let output_is_lower_bound = response.output_is_lower_bound;
-                let spent = Spent {
-                    tokens: response.tokens(),
-                    responses: 1,
-                    output_is_lower_bound,
-                    unrecorded_cache_writes,
-                };
-                Some(((thread, &*response.model, day(event)), spent))
-            })
-        });
+    let recorded = session.agent.records();
+    let has_totals = session.side_threads.iter().any(|thread| thread.role == Role::Totals);
+    // Totals cannot be shared out among the threads, so the main one has them.
+    let side_threads = (0..).zip(&session.side_threads).map(|(index, thread)| {
+        let is_totals = thread.role == Role::Totals;
+        ((!is_totals).then_some(index), is_totals, &thread.events)
+    });
+    let threads = std::iter::once((None, false, &session.events)).chain(side_threads);
+    let spending = threads.filter(|_| recorded.tokens).flat_map(|(thread, is_totals, events)| {
+        events.iter().filter_map(move |event| {
+            let response = event.response()?;
+            let (tokens, output_is_lower_bound) = (response.tokens(), response.output_is_lower_bound);
+            let lacks_input = tokens.prompt() == 0 && tokens.output > 0 && !(has_totals && thread.is_none());
+            let spent = Spent {
+                tokens,
+                responses: u32::from(!is_totals),
+                output_is_lower_bound,
+                without_input: u32::from(lacks_input),
+                without_cache_writes: u32::from(lacks_input || !recorded.cache_creation),
+            };
+            Some(((thread, &*response.model, day(event)), spent))
+        })
+    });
     let row = |((thread, model, day), spent): ((_, &str, _), _)| Usage {
         thread,
         model: model.to_owned(),
@@ -102,7 +123,8 @@ impl AddAssign for Spent {
     fn add_assign(&mut self, other: Self) {
         self.tokens += other.tokens;
         self.responses += other.responses;
-        self.unrecorded_cache_writes += other.unrecorded_cache_writes;
+        self.without_input += other.without_input;
+        self.without_cache_writes += other.without_cache_writes;
         self.output_is_lower_bound |= other.output_is_lower_bound;
     }
 }

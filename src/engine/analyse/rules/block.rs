@@ -6,8 +6,8 @@ use super::{Keys, Rule, RuleKind, rules};
 use crate::analyse::Filter;
 use crate::analyse::calibration::Calibration;
 use crate::analyse::nudges::{Nudge, NudgeId, nudges};
+use crate::text;
 use crate::workspace::Workspace;
-use crate::{mask, text};
 
 /// A file of rules is read at the start of every session, so none is this large.
 pub const LARGEST_FILE: usize = 1_000_000;
@@ -95,9 +95,9 @@ pub fn without_line(block: &str, text: &str) -> String {
 /// A wording as a line of the block: on one line, with a capital and a full stop, and with nothing that would
 /// load a file or an image.
 pub(super) fn as_sentence(wording: &str) -> String {
-    let masked = mask::secrets(wording.trim_end_matches([' ', '\\', ',', '.', '(']));
+    let wording = wording.trim_end_matches([' ', '\\', ',', '.', '(']);
     // `CLAUDE.md` takes "@path" as an order to import that file into every session.
-    let words: Vec<_> = masked.split_whitespace().map(|word| word.trim_start_matches('@')).collect();
+    let words: Vec<_> = wording.split_whitespace().map(|word| word.trim_start_matches('@')).collect();
     // A backslash of the person's own would undo the escape.
     let parts: Vec<_> =
         words.join(" ").split('<').map(|part| part.trim_end_matches('\\').to_owned()).collect();

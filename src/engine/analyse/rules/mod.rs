@@ -111,7 +111,7 @@ impl Rule {
             id: saying.id,
             signature: saying.signature.clone(),
             kind: if 2 * standing >= said.len() { RuleKind::Standing } else { RuleKind::Routine },
-            text: block::as_sentence(&heart.message().text[clearest.wording.clone()]),
+            text: block::as_sentence(&crate::mask::part(&heart.message().text, clearest.wording.clone())),
             messages: said.len(),
             sessions,
             corrections: said.iter().filter(|(_, heart)| heart.corrects).count(),

@@ -51,6 +51,13 @@ fn paraphrases_make_one_rule_in_the_clearest_wording() {
 }
 
 #[test]
+fn a_secret_is_masked_though_its_name_is_in_another_clause() {
+    let messages = ["staging password", "the token", "my secret"]
+        .map(|name| format!("{name}: tulipgarden9 always for the admin login"));
+    check(&messages.each_ref().map(String::as_str), &[("[masked] always for the admin login.", 3)]);
+}
+
+#[test]
 fn a_rule_needs_three_messages_in_two_sessions() {
     check(&PNPM[..2], &[]);
     assert!(rules(&play(&"you never edit the lock file\nsay Done.\n".repeat(4))).is_empty());

@@ -192,7 +192,7 @@ fn adaptation(real: &[&HeldOut]) -> String {
 }
 
 fn header(columns: &[&str]) -> String {
-    format!("| {} |\n{}|\n", columns.join(" | "), "|---".repeat(columns.len()))
+    crate::markdown::table(&columns.join(" | "), std::iter::empty()) + "\n"
 }
 
 fn share(part: usize, whole: usize) -> f32 {

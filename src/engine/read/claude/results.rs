@@ -74,9 +74,11 @@ fn typed_answers(detail: Json, out: &mut Writer) {
     for (question, answer) in detail.get("answers").members() {
         let answer = answer.text();
         let asked = detail.get("questions").items().filter(|asked| asked.get("question").is(&question));
-        let mut labels = asked.flat_map(|asked| asked.get("options").items()).map(|o| o.get("label").text());
-        let typed = !answer.trim().is_empty() && !labels.any(|label| answer.contains(&*label));
-        if typed {
+        let options = asked.flat_map(|asked| asked.get("options").items());
+        let labels: Vec<_> = options.map(|option| option.get("label").text()).collect();
+        // Chosen labels are joined by commas, and may hold commas of their own.
+        let is_offered = |part: &str| labels.iter().any(|label| label.split(", ").any(|own| own == part));
+        if !answer.trim().is_empty() && !answer.split(", ").all(is_offered) {
             out.human(Form::Answer, &answer);
         }
         let notes = detail.get("annotations").get(&question).get("notes").text();

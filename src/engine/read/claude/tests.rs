@@ -117,14 +117,14 @@ fn a_queued_notification_hook_feedback_or_reminder_is_machine_text() {
 fn words_inside_tool_results_are_the_persons() {
     let result = json!({"type": "tool_result", "tool_use_id": "t1", "content": "ok"});
     let approval = user(json!([result, {"type": "text", "text": "but keep the old name"}]), json!({}));
-    let questions = json!([{"question": "Which?", "options": [{"label": "Red"}]}, {"question": "When?", "options": [{"label": "Now"}]}]);
-    let answers = json!({"questions": questions, "answers": {"Which?": "Red", "When?": "after the release"}});
+    let questions = json!([{"question": "Which?", "options": [{"label": "Red"}, {"label": "Blue, or teal"}]}, {"question": "When?", "options": [{"label": "Now"}]}]);
+    let answers = json!({"questions": questions, "answers": {"Which?": "Red, Blue, or teal", "When?": "Now or after the release"}});
     let answer = user(json!([result]), json!({"toolUseResult": answers}));
     let workspace = play(&format!("you go\nrun rm -r old => rejected: move it instead\n{approval}{answer}"));
     let expected = [
         (Form::Feedback, "move it instead"),
         (Form::Steer, "but keep the old name"),
-        (Form::Answer, "after the release"),
+        (Form::Answer, "Now or after the release"),
     ];
     assert_eq!(messages(&workspace)[1..], expected);
 }

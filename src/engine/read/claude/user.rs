@@ -14,7 +14,7 @@
 
 use super::{notification, results};
 use crate::event::{Event, EventKind, Form, Noise, NoiseReason};
-use crate::read::format::{by_opening, element, opens_with_tag, text_blocks};
+use crate::read::format::{by_opening, element, leading_element, opens_with_tag, text_blocks};
 use crate::read::json::Json;
 use crate::read::track::Writer;
 
@@ -207,6 +207,5 @@ impl Sent {
 /// The tag and the length of the wrapper that `text` opens with.
 fn leading_wrapper(text: &str) -> Option<(&'static str, usize)> {
     let tag = HOST_WRAPPERS.iter().chain(OTHER_WRAPPERS).find(|tag| opens_with_tag(text, tag))?;
-    let closing = format!("</{tag}>");
-    Some((tag, text.find(&closing)? + closing.len()))
+    Some((tag, leading_element(text, tag)?.0.len()))
 }
