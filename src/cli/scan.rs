@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::{d1, output};
 
 const EXPORTS: &[Export] =
-    &[Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources, Export::Audit, Export::Rules];
+    &[Export::Rules, Export::Report, Export::Readout, Export::TurnsJsonl, Export::Sources, Export::Audit];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
             Server::D1.plan(&workspace, &Subject::Turns(filter.clone())).map_err(anyhow::Error::msg)?;
         d1::ask(&mut workspace, &calls);
     }
-    // The rules end in a long stretch on one core. With this start, the audit fills the others meanwhile.
+    // The rules end in a long stretch on one core. They start first, so that the audit fills the others meanwhile.
     workspace.words();
     output::write(&args.out, EXPORTS, &workspace, &filter)?;
 

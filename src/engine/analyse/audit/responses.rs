@@ -32,6 +32,8 @@ pub(super) fn cache_spikes(session: &Session, settings: &Settings) -> Check {
         return Check::blind("this format does not record cache creation");
     } else if lacks_usage(events) {
         return Check::blind(NO_USAGE);
+    } else if events.iter().any(Event::is_work) && responses(events).all(|(_, r)| r.tokens().prompt() == 0) {
+        return Check::blind("its responses' input is not recorded");
     }
     let usual = median(responses(events).map(|(_, response)| response.tokens().cache_creation)).unwrap_or(0);
     let mut check = Check::default();

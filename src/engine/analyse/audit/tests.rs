@@ -340,6 +340,7 @@ fn a_sessions_closing_totals_are_not_a_subagents() {
     let session = &audit["sessions"][0];
     assert!(session["totals"]["input"].as_u64() > Some(0));
     assert_eq!(session["subagents"]["totals"]["total"], 0);
+    assert_eq!(session["flags"][CacheSpikes as usize]["value"], "unchecked");
 }
 
 #[test]
