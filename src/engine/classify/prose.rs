@@ -90,12 +90,7 @@ fn is_machine_output(line: &str) -> bool {
     if OPENERS.iter().any(|opener| line.starts_with(opener)) {
         return true;
     }
-    if line
-        .as_bytes()
-        .split(|&byte| byte == b' ')
-        .next()
-        .is_some_and(|word| word.ends_with(b"Error:") || word.ends_with(b"Exception:"))
-    {
+    if line.split(' ').next().is_some_and(|word| word.ends_with("Error:") || word.ends_with("Exception:")) {
         return true;
     }
     // Most lines have no word of code at all, which a quicker pass shows.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::event::Millis;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Agent {
@@ -90,6 +92,11 @@ impl Agent {
             Self::Cursor => "Cursor",
             Self::Aider => "Aider",
         }
+    }
+
+    /// `at`, unless the format has only days, so that its times are stand-ins which must not be shown.
+    pub fn true_time(self, at: Option<Millis>) -> Option<Millis> {
+        at.filter(|_| self.records().times)
     }
 
     pub fn records(self) -> Recorded {

@@ -200,7 +200,7 @@ impl Query for ListHits {
             session_name: session.name_or_sid(),
             project: session.project.clone(),
             turn: hit.turn.map(|turn| (turns[turn].id, turns[turn].number)),
-            at: hit.at.filter(|_| session.agent.records().times),
+            at: session.agent.true_time(hit.at),
             note: hit.note.to_string(),
             kinds: hit.signals.iter().map(|signal| signal.name().to_owned()).collect(),
             wasted: hit.wasted,

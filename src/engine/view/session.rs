@@ -143,7 +143,7 @@ impl Query for GetSession {
             turns: Slice { offset, limit }.of(turns, |turn| TurnView {
                 id: turn.id,
                 number: turn.number,
-                at: turn.at.filter(|_| session.agent.records().times),
+                at: session.agent.true_time(turn.at),
                 model: turn.model.clone(),
                 minutes: turn.minutes,
                 reply_words: turn.reply_words,

@@ -74,7 +74,7 @@ impl Query for ListSessions {
             key: session.key,
             name: super::session::full_name(workspace.corpus(), session),
             project: session.project.clone(),
-            last: last(turns).filter(|_| session.agent.records().times),
+            last: session.agent.true_time(last(turns)),
             pushback: pushback(turns),
             minutes: minutes(turns),
             ribbon: turns.iter().map(|turn| (turn.id, turn.mark())).collect(),

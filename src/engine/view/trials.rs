@@ -210,7 +210,7 @@ impl Query for ListCandidates {
             };
             Candidate {
                 name: full_name(corpus, session),
-                at: began(session).filter(|_| session.agent.records().times),
+                at: session.agent.true_time(began(session)),
                 run,
                 attributed: causes.attributed,
             }

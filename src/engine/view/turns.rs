@@ -54,7 +54,7 @@ impl TurnRow {
             session_name: session.name.clone(),
             project: session.project.clone(),
             number: turn.number,
-            at: turn.at.filter(|_| corpus.records(turn).times),
+            at: corpus.session_of(turn).agent.true_time(turn.at),
             mark: turn.mark(),
             theme: turn.theme(),
             reply_words: turn.reply_words,

@@ -143,7 +143,7 @@ impl Query for ListTexts {
                 id,
                 agent: origin.agent,
                 project: origin.project.clone(),
-                at: entry.event.at().filter(|_| origin.agent.records().times),
+                at: origin.agent.true_time(entry.event.at()),
                 turn: turn.map(|turn| (scope.corpus.session_of(turn).key, turn.id, turn.number)),
                 call,
                 is_whole: excerpt == whole,

@@ -9,7 +9,7 @@ use super::steps::{Deed, Steps};
 use super::tools::{NO_CALLS, OPAQUE};
 use super::{Check, Hit};
 use crate::corpus::Session;
-use crate::event::{Event, EventKind, Millis, Response};
+use crate::event::{Event, EventKind, Millis, Response, Tokens};
 use crate::settings::Settings;
 use crate::stats::median;
 use crate::text::{count_words, counted, grouped};
@@ -22,17 +22,17 @@ fn responses(events: &[Event]) -> impl Iterator<Item = (usize, &Response)> + Clo
     events.iter().enumerate().filter_map(|(index, event)| Some((index, event.response()?)))
 }
 
-fn lacks_usage(events: &[Event]) -> bool {
-    events.iter().any(Event::is_work) && responses(events).all(|(_, r)| r.tokens().total() == 0)
+fn lacks(events: &[Event], count: fn(Tokens) -> u64) -> bool {
+    events.iter().any(Event::is_work) && responses(events).all(|(_, r)| count(r.tokens()) == 0)
 }
 
 pub(super) fn cache_spikes(session: &Session, settings: &Settings) -> Check {
     let events = &session.events;
     if !session.agent.records().cache_creation {
         return Check::blind("this format does not record cache creation");
-    } else if lacks_usage(events) {
+    } else if lacks(events, Tokens::total) {
         return Check::blind(NO_USAGE);
-    } else if events.iter().any(Event::is_work) && responses(events).all(|(_, r)| r.tokens().prompt() == 0) {
+    } else if lacks(events, Tokens::prompt) {
         return Check::blind("its responses' input is not recorded");
     }
     let usual = median(responses(events).map(|(_, response)| response.tokens().cache_creation)).unwrap_or(0);
@@ -71,7 +71,7 @@ fn cause(between: &[Event]) -> String {
 pub(super) fn lookups(steps: &Steps, session: &Session, settings: &Settings) -> Check {
     if !session.agent.records().tool_calls {
         return Check::blind(NO_CALLS);
-    } else if !session.agent.records().tokens || lacks_usage(steps.events) {
+    } else if !session.agent.records().tokens || lacks(steps.events, Tokens::total) {
         return Check::blind(NO_USAGE);
     }
     let is_small =

@@ -142,21 +142,19 @@ impl<'a> Tone<'a> {
         let lines = words.lines().filter(|line| !is_heading(line));
         let sentences = lines.flat_map(|line| line.split(['.', '!', '?', ',']));
         // Two capitals are the least that can shout, and most sentences have one.
-        sentences
-            .filter(|sentence| {
-                sentence.bytes().filter(|byte| !matches!(byte, ..b'A' | b'['..0x80)).count() > 1
-            })
-            .any(|sentence| {
-                let all = || sentence.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
-                let is_loud = |word: &&str| word.chars().all(|c| c.is_uppercase() || matches!(c, '\'' | '’'));
-                let loud = all().filter(is_loud).count();
-                let is_everyday =
-                    |word: &str| self.settings.shouted_words.iter().any(|w| w.eq_ignore_ascii_case(word));
-                let is_whole_message = || !words.contains(char::is_lowercase) && words.contains('!');
-                loud * 2 > all().count()
-                    && (loud >= self.settings.shouting_words || is_whole_message())
-                    && all().filter(is_loud).any(is_everyday)
-            })
+        let may_be_capital = |byte: &u8| byte.is_ascii_uppercase() || !byte.is_ascii();
+        let may_shout = |sentence: &&str| sentence.bytes().filter(may_be_capital).count() > 1;
+        sentences.filter(may_shout).any(|sentence| {
+            let all = || sentence.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+            let is_loud = |word: &&str| word.chars().all(|c| c.is_uppercase() || matches!(c, '\'' | '’'));
+            let loud = all().filter(is_loud).count();
+            let is_everyday =
+                |word: &str| self.settings.shouted_words.iter().any(|w| w.eq_ignore_ascii_case(word));
+            let is_whole_message = || !words.contains(char::is_lowercase) && words.contains('!');
+            loud * 2 > all().count()
+                && (loud >= self.settings.shouting_words || is_whole_message())
+                && all().filter(is_loud).any(is_everyday)
+        })
     }
 
     /// `None` if only the missing time could tell.
