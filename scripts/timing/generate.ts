@@ -1,5 +1,6 @@
 // Writes invented transcripts in the proportions of real ones: mostly tool output and progress, and 2% conversation.
 
+import { randomUUID } from "node:crypto";
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Transcript, daysAgo } from "../../tests/browser/harness/transcript.ts";
@@ -10,6 +11,10 @@ const TURNS_PER_GIGABYTE = 10_000;
 const WORKER_EVERY = 10;
 const DAYS = 180;
 const PROJECTS = 40;
+/** These three follow the public transcripts. The bytes are those of a call with all that comes with it. */
+const BYTES_PER_CALL = 17_000;
+const PER_CALL = { thinking: 0.24, remark: 0.37, shellProgress: 0.48, attachment: 0.24, snapshot: 0.17, worker: 0.02 };
+const CALLS_PER_WORKER = 14;
 
 const MODELS = ["claude-opus-4-5", "claude-sonnet-4-5", "claude-haiku-4-5"];
 const VERBS = ["add", "rename", "cache", "validate", "document", "split", "log", "retry", "sort", "paginate", "remove"];
@@ -63,23 +68,64 @@ for (let index = 0; index < files; index++) {
 }
 console.log(`Wrote ${files} files, ${written.turns} turns and ${(written.bytes / 1e9).toFixed(2)} GB to ${folder}`);
 
-/** A tool call takes about 10 kB: the call, a progress record, and the output twice. */
 function addTurn(transcript: Transcript, bytes: number): void {
   transcript.prompt(pick(PROMPTS)());
-  for (let calls = Math.round(skewed(bytes / 10_000)); calls > 0; calls--) {
-    const file_path = `/home/ana/src/${pick(KINDS)}/${pick(THINGS)}.ts`;
-    const [name, input] = pick<[string, object]>([
-      ["Read", { file_path }],
-      ["Edit", { file_path, old_string: code(500), new_string: code(600) }],
-      ["Bash", { command: `npm test -- ${pick(THINGS)}` }],
-      ["Grep", { pattern: pick(THINGS), path: "src" }],
-    ]);
-    const output = code(2700);
-    transcript.record("progress", { data: { type: "bash_progress", fullOutput: code(2000) } }).wait(-19);
-    transcript.tool(name, input, output, { isError: random() < 0.04, toolUseResult: { stdout: output } }).wait(-30);
+  for (let calls = Math.round(skewed(bytes / BYTES_PER_CALL)); calls > 0; calls--) {
+    addBookkeeping(transcript);
+    if (random() < PER_CALL.worker) addWorker(transcript);
+    else addCall(transcript);
   }
   if (random() < 0.04) return void transcript.interrupt();
-  transcript.reply(Array.from({ length: 1 + skewed(14) }, () => `I had to ${task()}.`).join(" "));
+  transcript.reply(prose(14));
+}
+
+function addCall(transcript: Transcript): void {
+  const file_path = `/home/ana/src/${pick(KINDS)}/${pick(THINGS)}.ts`;
+  const [name, input] = pick<[string, object]>([
+    ["Read", { file_path }],
+    ["Edit", { file_path, old_string: code(900), new_string: code(1300) }],
+    ["Bash", { command: `npm test -- ${pick(THINGS)}`, description: task() }],
+    ["Grep", { pattern: pick(THINGS), path: "src" }],
+  ]);
+  const lead = [];
+  if (random() < PER_CALL.thinking) lead.push({ type: "thinking", thinking: prose(14), signature: code(1200) });
+  if (random() < PER_CALL.remark) lead.push({ type: "text", text: `Next I will ${task()}.` });
+  const output = code(3600);
+  const toolUseResult = { stdout: output, stderr: "", interrupted: false, isImage: false };
+  transcript.tool(name, input, output, { isError: random() < 0.04, toolUseResult, lead }).wait(-30);
+}
+
+/** Its own records reach the parent's file as progress. */
+function addWorker(transcript: Transcript): void {
+  const [agentId, prompt, report] = [randomUUID(), prose(18), prose(40)];
+  const worker = new Transcript({ agentId });
+  for (let calls = Math.round(skewed(CALLS_PER_WORKER)); calls > 0; calls--) addCall(worker);
+  for (const line of worker.toString().split("\n").filter(Boolean)) {
+    const { type, message, uuid, timestamp } = JSON.parse(line) as Record<string, unknown>;
+    const data = { type: "agent_progress", message: { type, message, uuid, timestamp }, prompt, agentId };
+    transcript.record("progress", { data }).wait(-19);
+  }
+  const toolUseResult = { status: "completed", agentId, prompt, content: [{ type: "text", text: report }] };
+  transcript.tool("Task", { description: task(), prompt }, report, { toolUseResult });
+}
+
+function addBookkeeping(transcript: Transcript): void {
+  const add = (type: string, fields: object): unknown => transcript.record(type, fields).wait(-19);
+  const call = { toolUseID: randomUUID(), parentToolUseID: randomUUID() };
+  const hook = { hookEvent: "PostToolUse", hookName: "PostToolUse:Edit", command: "callback" };
+  add("progress", { data: { type: "hook_progress", ...hook }, ...call });
+  if (random() < PER_CALL.shellProgress)
+    add("progress", { data: { type: "bash_progress", output: "", fullOutput: code(900), totalLines: 0 }, ...call });
+  if (random() < PER_CALL.attachment)
+    add("attachment", { attachment: { type: "hook_success", ...hook, stdout: code(1700) } });
+  if (random() < PER_CALL.snapshot) {
+    const backups = THINGS.map((name) => [`src/${name}.ts`, { backupFileName: randomUUID(), version: 1 }] as const);
+    add("file-history-snapshot", { snapshot: { trackedFileBackups: Object.fromEntries(backups) } });
+  }
+}
+
+function prose(meanSentences: number): string {
+  return Array.from({ length: 1 + skewed(meanSentences) }, () => `I had to ${task()}.`).join(" ");
 }
 
 function task(): string {

@@ -13,6 +13,14 @@ interface Options {
   agentId?: string;
 }
 
+interface CallOptions {
+  isError?: boolean;
+  /** The structured copy of the result that Claude Code keeps beside it. */
+  toolUseResult?: unknown;
+  /** The blocks that come before the call in its response. */
+  lead?: object[];
+}
+
 /** Each method appends records and returns the transcript: `new Transcript().turn("Fix it", "Done.")`. */
 export class Transcript {
   private static made = 0;
@@ -47,14 +55,14 @@ export class Transcript {
   }
 
   reply(text: string): this {
-    return this.response({ type: "text", text }, "end_turn");
+    return this.response([{ type: "text", text }], "end_turn");
   }
 
-  /** A tool call and its result. `toolUseResult` is the structured copy that Claude Code keeps beside it. */
-  tool(name: string, input: object, output = "ok", more: { isError?: boolean; toolUseResult?: unknown } = {}): this {
+  /** A tool call and its result. */
+  tool(name: string, input: object, output = "ok", more: CallOptions = {}): this {
     const id = `toolu_${randomUUID()}`;
     const result = { type: "tool_result", tool_use_id: id, content: output, is_error: more.isError ?? false };
-    this.response({ type: "tool_use", id, name, input }, "tool_use");
+    this.response([...(more.lead ?? []), { type: "tool_use", id, name, input }], "tool_use");
     return this.record("user", { message: { role: "user", content: [result] }, toolUseResult: more.toolUseResult });
   }
 
@@ -84,17 +92,24 @@ export class Transcript {
     return this.lines.map((line) => `${line}\n`).join("");
   }
 
-  private response(block: object, stopReason: string): this {
+  /** A record for each block. */
+  private response(blocks: object[], stopReason: string): this {
     const usage = {
       input_tokens: 12,
       cache_creation_input_tokens: 400,
       cache_read_input_tokens: 9000,
+      cache_creation: { ephemeral_5m_input_tokens: 400, ephemeral_1h_input_tokens: 0 },
       output_tokens: 80,
+      service_tier: "standard",
     };
     const model = this.options.model ?? "claude-sonnet-4-5";
     const id = randomUUID();
-    const message = { model, id: `msg_${id}`, role: "assistant", content: [block], stop_reason: stopReason, usage };
-    return this.record("assistant", { message, requestId: `req_${id}` });
+    for (const block of blocks) {
+      const head = { model, id: `msg_${id}`, type: "message", role: "assistant" };
+      const message = { ...head, content: [block], stop_reason: stopReason, stop_sequence: null, usage };
+      this.record("assistant", { message, requestId: `req_${id}` });
+    }
+    return this;
   }
 }
 
