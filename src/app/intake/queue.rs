@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::file::Chosen;
 
-const BATCH_BYTES: u64 = 16 << 20;
+/// Each batch opens a stream, which costs the browser as much as reading several megabytes.
+const BATCH_BYTES: u64 = 64 << 20;
 /// Towards the end batches shrink to this, so that the readers finish together.
 const LAST_BATCH_BYTES: u64 = 2 << 20;
 const BATCH_FILES: usize = 256;

@@ -90,15 +90,15 @@ static ANY_NEED: LazyLock<AhoCorasick> = LazyLock::new(|| {
 });
 
 /// A message as rules see it.
-pub(super) struct Said {
+pub(super) struct Said<'a> {
     /// The person's own words, in lower case and on one line.
     pub words: String,
-    after_question: bool,
+    prev: &'a str,
     has_a_need: bool,
 }
 
-impl Said {
-    pub fn new(text: &str, prev: &str) -> Self {
+impl<'a> Said<'a> {
+    pub fn new(text: &str, prev: &'a str) -> Self {
         let mut words = String::new();
         let mut room = PROSE_LIMIT;
         for piece in prose::pieces(text) {
@@ -117,11 +117,7 @@ impl Said {
         if !words.is_ascii() {
             words = words.replace('’', "'").replace('？', "?").replace('！', "!");
         }
-        Self {
-            has_a_need: ANY_NEED.is_match(&words),
-            after_question: prose::closes_with_question(prev),
-            words,
-        }
+        Self { has_a_need: ANY_NEED.is_match(&words), prev, words }
     }
 }
 
@@ -163,10 +159,9 @@ impl RuleSet {
         wanted: impl Fn(&PhraseRule) -> bool,
     ) -> Option<(usize, &PhraseRule, &'a str)> {
         self.0.iter().enumerate().find_map(|(index, (rule, matcher))| {
-            if !wanted(rule) || (rule.unless_asked && said.after_question) {
-                return None;
-            }
-            Some((index, rule, matcher.regex_for(said)?.find(&said.words)?.as_str()))
+            let found = wanted(rule).then(|| matcher.regex_for(said)?.find(&said.words))??;
+            let is_answer = rule.unless_asked && prose::closes_with_question(said.prev);
+            (!is_answer).then_some((index, rule, found.as_str()))
         })
     }
 }

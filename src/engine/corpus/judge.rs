@@ -61,7 +61,7 @@ impl Corpus {
     fn steer_exchange(&self, turn: &Turn, steer: usize) -> OwnedExchange {
         let session = self.session_of(turn);
         OwnedExchange {
-            text: session.joined(&[steer]),
+            text: session.joined(&[steer]).into(),
             prev: prose_before(&session.events[turn.text.events.start..steer]),
             prev_user: self.prompt(turn),
             next: prose_after(&session.events[steer..turn.text.events.end]),

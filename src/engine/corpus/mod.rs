@@ -7,6 +7,7 @@ mod forget;
 mod history;
 mod judge;
 mod naming;
+mod pile;
 mod project;
 mod remember;
 mod replay;
@@ -16,6 +17,8 @@ mod session;
 mod tests;
 mod turn;
 mod worker;
+
+use std::borrow::Cow;
 
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
@@ -111,7 +114,7 @@ impl Corpus {
 
     /// The person's words that opened `turn`.
     pub fn prompt(&self, turn: &Turn) -> String {
-        self.session_of(turn).joined(&turn.text.prompts)
+        self.session_of(turn).joined(&turn.text.prompts).into()
     }
 
     /// How the prompt is shown: a command keeps its name, and a prompt with no words says what it was.
@@ -123,7 +126,7 @@ impl Corpus {
     }
 
     /// What the agent said after its last tool call.
-    pub fn reply(&self, turn: &Turn) -> String {
+    pub fn reply(&self, turn: &Turn) -> Cow<'_, str> {
         self.session_of(turn).joined(&turn.text.reply)
     }
 

@@ -4,19 +4,18 @@
 //! fork made new ids, by a message's time and text together. Text alone never counts.
 
 use std::mem::{Discriminant, discriminant};
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::attribute::attributed;
+use super::pile::Pile;
 use super::session::{Session, SharedEvents, SideThread};
 use super::{naming, project, segment};
 use crate::event::{Agent, Event, EventKind, Millis, Noise, NoiseReason, Role, Thread, Title, Titled};
 use crate::id::Id;
-use crate::parallel;
-use crate::repeats::Repeats;
 use crate::settings::Settings;
+use crate::{parallel, repeats};
 
 /// What was left out because it was already counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,10 +32,12 @@ pub fn sessions(
     settings: &Settings,
 ) -> (Vec<Session>, Replayed) {
     threads.sort_by_cached_key(|thread| precedence(thread));
-    let events = parallel::map(&threads, |thread| attributed(&thread.events, settings));
-    let mut ledger = Ledger::new(repeats(&threads, titles));
-    for (thread, events) in threads.into_iter().zip(&events) {
-        ledger.add(thread, events);
+    let surveys = parallel::map(&threads, |thread| Survey::of(thread, settings));
+    let titled_keys: Vec<_> = titles.iter().flat_map(|title| title_keys(title)).collect();
+    let repeats = repeats::among(surveys.iter().map(|survey| &survey.keys[..]).chain([&titled_keys[..]]));
+    let mut ledger = Ledger { repeats, ..Ledger::default() };
+    for (thread, survey) in threads.into_iter().zip(&surveys) {
+        ledger.add(thread, survey);
     }
     let titled: Vec<_> = titles.iter().filter_map(|&title| Some((ledger.titled(title)?, title))).collect();
     let Ledger { mut sessions, piles, replayed, .. } = ledger;
@@ -64,32 +65,25 @@ fn precedence(thread: &Thread<SharedEvents>) -> impl Ord {
     (standing, thread.is_fork, first, last, thread.events.len(), thread.agent, &thread.session, &thread.role)
 }
 
-/// The keys that will be looked up after they were filed.
-fn repeats(threads: &[&Thread<SharedEvents>], titles: &[&Title]) -> Repeats {
-    let mut repeats = Repeats::with_room(threads.iter().map(|thread| thread.events.len()).sum());
-    threads.iter().for_each(|thread| keys(thread).for_each(|key| repeats.note(key)));
-    titles.iter().flat_map(|title| title_keys(title)).for_each(|key| repeats.note(key));
-    repeats
+/// What one pass over a thread tells the ledger, which then need not look at most threads again.
+struct Survey {
+    /// The thread's, [`attributed`].
+    events: SharedEvents,
+    /// For each event, what every copy of it shares.
+    keys: Vec<Id>,
+    /// Each of the person's messages: its position, and a hash of its time and text.
+    messages: Vec<(usize, Id)>,
 }
 
-/// The events that one thread of one session owns.
-struct Pile<'a> {
-    session: usize,
-    role: &'a Role,
-    events: Vec<&'a Event>,
-    /// The first thread that was meant for it, which is usually all that it holds.
-    source: Option<&'a SharedEvents>,
-}
-
-impl Pile<'_> {
-    fn shared(&self) -> SharedEvents {
-        let is_whole = |source: &&SharedEvents| {
-            source.len() == self.events.len()
-                && source.iter().zip(&self.events).all(|(a, b)| std::ptr::eq(a, *b))
+impl Survey {
+    fn of(thread: &Thread<SharedEvents>, settings: &Settings) -> Self {
+        let events = attributed(&thread.events, settings);
+        let positions = Session::key_of(thread.agent, &thread.session).and(side_id(&thread.role));
+        let key = |(at, event): (u64, &Event)| {
+            key_of(thread.agent, event.id().unwrap_or_else(|| positions.nth(at)))
         };
-        self.source
-            .filter(is_whole)
-            .map_or_else(|| self.events.iter().copied().cloned().collect(), Arc::clone)
+        let messages = events.iter().enumerate().filter_map(|(at, event)| Some((at, time_and_text(event)?)));
+        Self { keys: (0..).zip(events.iter()).map(key).collect(), messages: messages.collect(), events }
     }
 }
 
@@ -102,6 +96,7 @@ struct Owner {
 
 type Moment = (Millis, Discriminant<EventKind>);
 
+#[derive(Default)]
 struct Ledger<'a> {
     sessions: Vec<Session>,
     piles: Vec<Pile<'a>>,
@@ -110,8 +105,9 @@ struct Ledger<'a> {
     /// The other piles, by session and [`side_id`].
     sides: FxHashMap<(usize, &'a str), usize>,
     by_native_id: FxHashMap<(Agent, &'a str), usize>,
-    repeats: Repeats,
-    /// By their [`keys`], but only those among `repeats`.
+    /// The keys that will be looked up after they were filed.
+    repeats: FxHashSet<Id>,
+    /// By their keys, but only those among `repeats`.
     events: FxHashMap<Id, Owner>,
     /// The session of each of the person's messages, by a hash of its time and text.
     messages: FxHashMap<(Agent, Id), usize>,
@@ -121,39 +117,25 @@ struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    fn new(repeats: Repeats) -> Self {
-        let (sessions, piles, mains, sides, by_native_id, events, messages, worker_files, replayed) =
-            Default::default();
-        Self {
-            sessions,
-            piles,
-            mains,
-            sides,
-            by_native_id,
-            repeats,
-            events,
-            messages,
-            worker_files,
-            replayed,
-        }
-    }
-
-    /// `events` are the thread's, [`attributed`].
-    fn add(&mut self, thread: &'a Thread<SharedEvents>, events: &'a SharedEvents) {
+    fn add(&mut self, thread: &'a Thread<SharedEvents>, survey: &'a Survey) {
+        let Survey { events, keys, messages } = survey;
         let session = self.session_for(thread);
         let pile = self.pile_for(session, &thread.role);
-        self.piles[pile].source.get_or_insert(events);
-        self.piles[pile].events.reserve(events.len());
+        self.piles[pile].expect(events);
         let is_main = thread.role == Role::Main;
         let superseded = self.is_superseded(thread);
         let forked =
-            if is_main { self.forked_moments(thread.agent, events, session) } else { FxHashMap::default() };
+            if is_main { self.forked_moments(thread.agent, survey, session) } else { FxHashMap::default() };
+        if !superseded && forked.is_empty() && !keys.iter().any(|key| self.repeats.contains(key)) {
+            messages.iter().for_each(|&(_, message)| self.note_message(thread.agent, message, session));
+            return self.piles[pile].extend(events);
+        }
         // The end of the history that this thread opens with, until it has a turn of its own.
         let mut copied_up_to = None;
         let mut has_own_turn = !is_main;
         let mut resumed = None;
 
-        for (key, event) in keys(thread).zip(events.iter()) {
+        for (&key, event) in keys.iter().zip(events.iter()) {
             let known = self.owner(key);
             if event.response().is_none() {
                 let twin = || forked.get(&(event.at()?, discriminant(&event.kind))).copied();
@@ -207,7 +189,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn new_pile(&mut self, session: usize, role: &'a Role) -> usize {
-        self.piles.push(Pile { session, role, events: Vec::new(), source: None });
+        self.piles.push(Pile::new(session, role));
         self.piles.len() - 1
     }
 
@@ -221,20 +203,20 @@ impl<'a> Ledger<'a> {
     }
 
     fn owner(&self, key: Id) -> Option<Owner> {
-        self.repeats.may_hold(key).then(|| self.events.get(&key).copied())?
+        self.events.get(&key).copied()
     }
 
-    /// The events of each session that `events` copied under new ids.
-    fn forked_moments(&self, agent: Agent, events: &[Event], session: usize) -> FxHashMap<Moment, Owner> {
-        let origin = |event: &Event| {
-            let origin = *self.messages.get(&(agent, time_and_text(event)?))?;
-            let is_new = event.id().is_none_or(|id| self.owner(key_of(agent, id)).is_none());
+    /// The events of each session that the surveyed thread copied under new ids.
+    fn forked_moments(&self, agent: Agent, survey: &Survey, session: usize) -> FxHashMap<Moment, Owner> {
+        let origin = |&(at, message): &(usize, Id)| {
+            let origin = *self.messages.get(&(agent, message))?;
+            let is_new = survey.events[at].id().is_none_or(|id| self.owner(key_of(agent, id)).is_none());
             (is_new && origin != session).then(|| self.mains[origin])
         };
-        let mut origins: Vec<usize> = events.iter().filter_map(origin).collect();
+        let mut origins: Vec<usize> = survey.messages.iter().filter_map(origin).collect();
         origins.dedup();
         let moments = |pile: usize| {
-            self.piles[pile].events.iter().enumerate().filter_map(move |(index, event)| {
+            self.piles[pile].events().enumerate().filter_map(move |(index, event)| {
                 Some(((event.at()?, discriminant(&event.kind)), Owner { pile, index }))
             })
         };
@@ -244,28 +226,31 @@ impl<'a> Ledger<'a> {
     fn keep_fuller_usage(&mut self, owner: Owner, response: &'a Event) {
         self.replayed.responses += 1;
         let usage = |event: &Event| event.response().map(|response| response.tokens().total());
-        let known = &mut self.piles[owner.pile].events[owner.index];
-        if usage(response) > usage(known) {
-            *known = response;
+        let pile = &mut self.piles[owner.pile];
+        if usage(response) > pile.events().nth(owner.index).and_then(usage) {
+            pile.replace(owner.index, response);
         }
     }
 
     /// The owner's session, if the conversation goes no further there.
     fn ends_at(&self, owner: Owner) -> Option<usize> {
-        let Pile { session, role, events, .. } = &self.piles[owner.pile];
-        let goes_on = events[owner.index + 1..].iter().any(|event| event.is_work());
-        (**role == Role::Main && !goes_on).then_some(*session)
+        let pile = &self.piles[owner.pile];
+        let goes_on = pile.events().skip(owner.index + 1).any(Event::is_work);
+        (*pile.role == Role::Main && !goes_on).then_some(pile.session)
     }
 
     fn file(&mut self, agent: Agent, key: Id, event: &'a Event, pile: usize) {
-        let Pile { session, events, .. } = &mut self.piles[pile];
-        if self.repeats.may_hold(key) {
-            self.events.insert(key, Owner { pile, index: events.len() });
+        if self.repeats.contains(&key) {
+            self.events.insert(key, Owner { pile, index: self.piles[pile].len() });
         }
-        if let Some(echo) = time_and_text(event) {
-            self.messages.entry((agent, echo)).or_insert(*session);
+        if let Some(message) = time_and_text(event) {
+            self.note_message(agent, message, self.piles[pile].session);
         }
-        events.push(event);
+        self.piles[pile].extend(std::slice::from_ref(event));
+    }
+
+    fn note_message(&mut self, agent: Agent, time_and_text: Id, session: usize) {
+        self.messages.entry((agent, time_and_text)).or_insert(session);
     }
 
     /// The session that `title` names.
@@ -277,15 +262,6 @@ impl<'a> Ledger<'a> {
             }
         }
     }
-}
-
-/// For each event, what every copy of it shares.
-fn keys(thread: &Thread<SharedEvents>) -> impl Iterator<Item = Id> {
-    let positions = Session::key_of(thread.agent, &thread.session).and(side_id(&thread.role));
-    let ids = (0..).zip(thread.events.iter());
-    ids.map(move |(position, event)| {
-        key_of(thread.agent, event.id().unwrap_or_else(|| positions.nth(position)))
-    })
 }
 
 /// The keys that the event of a [`Titled::OwnerOf`] may have.

@@ -1,5 +1,6 @@
 //! A session: the person's conversation with an agent, and the threads that it spawned.
 
+use std::borrow::Cow;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -102,12 +103,13 @@ impl Session {
     }
 
     /// The person's or the agent's words in these events, as paragraphs.
-    pub(super) fn joined(&self, indices: &[usize]) -> String {
+    pub(super) fn joined(&self, indices: &[usize]) -> Cow<'_, str> {
         let words = |&index: &usize| {
             let event = &self.events[index];
             event.prose().or(event.message().map(|message| message.text.as_str()))
         };
-        indices.iter().filter_map(words).filter(|words| !words.is_empty()).collect::<Vec<_>>().join("\n\n")
+        let paragraphs = indices.iter().filter_map(words).filter(|words| !words.is_empty()).map(Cow::from);
+        paragraphs.reduce(|text, paragraph| text + "\n\n" + paragraph).unwrap_or_default()
     }
 }
 

@@ -103,7 +103,7 @@ fn offered(workspace: &Workspace, turn: &Turn) -> Vec<Attachment> {
             _ => return None,
         })
     };
-    let reply = turn.has_reply().then(|| ("the reply".to_owned(), Content::Text(corpus.reply(turn))));
+    let reply = turn.has_reply().then(|| ("the reply".to_owned(), Content::Text(corpus.reply(turn).into())));
     let found = reply.into_iter().chain(events.iter().filter_map(of_call)).take(MOST_ATTACHMENTS);
     found
         .map(|(name, content)| Attachment { title: format!("Turn {}, {name}", turn.number), content })

@@ -158,7 +158,7 @@ impl Query for DealCards {
             let opinions = book.opinions_on(id).filter(|_| self.queue == Queue::Settle);
             Some(Card {
                 id,
-                reply: markdown::read(text::tail(reply.as_ref().unwrap_or(&words.prev), CARD_CHARS)),
+                reply: markdown::read(text::tail(reply.as_deref().unwrap_or(&words.prev), CARD_CHARS)),
                 message: text::head(&words.text, CARD_CHARS).to_owned(),
                 label: label.map(|label| label.choice()),
                 opinions: opinions.map(|opinion| (opinion.labeller.clone(), opinion.reaction)).collect(),

@@ -16,6 +16,7 @@ mod tone;
 mod tools;
 mod usage;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -208,7 +209,7 @@ fn is_worker(thread: &SideThread) -> bool {
 
 /// How many workers the main thread set going.
 fn launches(session: &Session) -> usize {
-    let outcomes = steps::outcomes(&session.events);
+    let outcomes = LazyCell::new(|| steps::outcomes(&session.events));
     let calls = session.events.iter().filter_map(|event| event.call());
     calls
         .filter(|call| matches!(call.action, Action::Worker { .. }))

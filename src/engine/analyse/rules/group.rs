@@ -11,7 +11,7 @@ use super::signature::{Signature, keys_of};
 use crate::analyse::words::{Anatomy, HEARTS_AT_ONCE, Heart, Words};
 use crate::id::Id;
 use crate::parallel::{self, HeadStart};
-use crate::repeats::Repeats;
+use crate::repeats;
 use crate::settings::Settings;
 
 /// Below this, the clauses share a subject and say different things about it.
@@ -75,10 +75,8 @@ impl SayingsStart {
     pub fn finish(&self, words: &Words, settings: &Settings) -> Sayings {
         let hearts = &words.hearts;
         let read = self.0.finish(hearts, clauses_and_keys);
-        let all_keys = || read.iter().flatten().flat_map(|(_, keys)| keys);
-        let mut repeats = Repeats::with_room(all_keys().count());
-        all_keys().for_each(|&key| repeats.note(key));
-        let may_count = |key: &Id| settings.rule_min_messages < 2 || repeats.may_hold(*key);
+        let repeats = repeats::among(read.iter().flatten().map(|(_, keys)| &keys[..]));
+        let may_count = |key: &Id| settings.rule_min_messages < 2 || repeats.contains(key);
         let mut said = Vec::with_capacity(read.iter().map(|clauses| clauses.len()).sum());
         let mut by_key = FxHashMap::<Id, Vec<u32>>::default();
         for (heart, clauses) in read.into_iter().enumerate() {

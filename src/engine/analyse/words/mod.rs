@@ -94,8 +94,8 @@ impl Words {
             words.add_session(session, corpus, zone);
         }
         words.add_history(corpus, Millis::from(settings.idle_minutes) * 60_000);
-        words.hearts.sort_by_key(|heart| heart.entry.event.at());
-        words.heads.sort_by_key(|head| head.event.at());
+        words.hearts.sort_by_cached_key(|heart| heart.entry.event.at());
+        words.heads.sort_by_cached_key(|head| head.event.at());
 
         let readings = parallel::map(&words.hearts, |heart| read(heart.message()));
         let templates = template::find(&words.hearts, &corpus.sessions, settings.template_min_sessions);
