@@ -67,6 +67,37 @@ test("a killed corpus worker is reported, and the files are read into a new one"
   expect(await app.turnCount()).toBe(60);
 });
 
+test("a corpus worker that hangs is replaced", async ({ app, folder, page }) => {
+  await page.clock.install();
+  await page.reload();
+  await app.expectStatus("empty");
+  await dropPaths(page, [folder(sessions(20))]);
+  await app.expectStatus("ready");
+  await page.evaluate(() => (valve.corpusWorker!.onmessage = null));
+  await page.getByRole("link", { name: "Sessions" }).click();
+  await expect(page.locator("body[data-waiting]")).toBeAttached();
+  await page.clock.runFor(182_000);
+  await expect(page.getByText(/it stopped answering/)).toBeVisible();
+  await app.expectStatus("ready");
+  expect(await app.turnCount()).toBe(60);
+});
+
+test("two files of one name are both read into a new corpus worker", async ({ app, folder, page }) => {
+  for (const prompt of ["Add a coupon", "Remove the banner"]) {
+    const transcript = new Transcript().prompt(prompt).tool("Bash", { command: "ls" }, `${prompt}.md`).reply("Done.");
+    await app.drop(join(folder({ "session.jsonl": transcript }), "session.jsonl"));
+  }
+  await page.evaluate(() => valve.corpusWorker?.terminate());
+  await expect(page.getByText(/The analysis worker stopped/)).toBeVisible();
+  await app.expectStatus("ready");
+  expect(await app.turnCount()).toBe(2);
+
+  await page.getByRole("link", { name: "Sessions" }).click();
+  await page.getByRole("link", { name: "Add a coupon" }).click();
+  await page.locator(".call summary").click();
+  await expect(page.getByText("Add a coupon.md")).toBeVisible();
+});
+
 test("a cancelled drop leaves no trace, and the next one works", async ({ app, folder, page }) => {
   const cancelMidway = async (root: string): Promise<void> => {
     await stall(page, () => dropPaths(page, [root]));

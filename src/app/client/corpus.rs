@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use futures::channel::oneshot;
+use gloo_timers::callback::Interval;
 
 use super::protocol::{self, Order, Packet, Report};
 use super::worker::{News, Worker};
@@ -11,6 +12,8 @@ use super::{Failure, startup};
 
 /// After this many, a further start would only die the same way.
 const DEATH_LIMIT: u32 = 4;
+/// How long one query may take. Seconds are counted as they tick, so that a laptop's sleep is not taken for a hang.
+const SILENT_SECONDS_LIMIT: u32 = 180;
 
 /// What the intake must know.
 pub enum CorpusNews {
@@ -35,10 +38,12 @@ thread_local! {
     static LINE: RefCell<Line> =
         RefCell::new(Line { worker: Ok(spawn()), waiting: VecDeque::new(), suspects: Vec::new() });
     static WATCHER: Cell<fn(CorpusNews)> = const { Cell::new(drop) };
+    static SILENT_SECONDS: Cell<u32> = const { Cell::new(0) };
 }
 
 pub fn start() {
     LINE.with(|_| ());
+    Interval::new(1000, notice_a_hang).forget();
 }
 
 pub fn watch(watcher: fn(CorpusNews)) {
@@ -81,6 +86,7 @@ pub fn give_up(failure: Failure) {
 fn spawn() -> Worker {
     Worker::spawn(|news| match news {
         News::Report(Report::Answer, attached) => {
+            SILENT_SECONDS.set(0);
             if let Some((_, reply)) = LINE.with_borrow_mut(|line| line.waiting.pop_front()) {
                 // The asker may have gone.
                 let _ = reply.send(Ok(protocol::bytes_of(attached.get(0))));
@@ -91,7 +97,17 @@ fn spawn() -> Worker {
     })
 }
 
+fn notice_a_hang() {
+    let is_busy = LINE
+        .with_borrow(|line| !line.waiting.is_empty() && line.worker.as_ref().is_ok_and(Worker::is_running));
+    SILENT_SECONDS.set(if is_busy { SILENT_SECONDS.get() + 1 } else { 0 });
+    if SILENT_SECONDS.get() > SILENT_SECONDS_LIMIT {
+        replace("it stopped answering");
+    }
+}
+
 fn replace(cause: &str) {
+    SILENT_SECONDS.set(0);
     let deaths = LINE.with_borrow_mut(|line| {
         line.suspects.push(line.waiting.drain(..).next().map(|(query, _)| query).unwrap_or_default());
         line.suspects.len() as u32

@@ -116,7 +116,7 @@ pub fn walk<'a>(finder: &'a Finder, parent: &'a str, nodes: Vec<Node>) -> LocalB
 /// Takes again what was found before.
 pub async fn again(finder: &Finder, Inventory { files, left_out }: Inventory) {
     left_out.into_iter().for_each(|(path, fate)| finder.leave_out(path, fate));
-    let take = |(path, origin)| async move {
+    let take = |((path, _, _), origin)| async move {
         take_file(finder, path, origin).await;
         finder.dispatch();
     };

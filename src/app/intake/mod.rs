@@ -132,19 +132,26 @@ impl Intake {
         path: &str,
         place: Place,
     ) -> Result<String, Failure> {
-        let record = self.record(path, place).await?;
-        let text = client::ask(GetToolText { agent, call, record }).await?;
-        text.ok_or_else(|| Failure(format!("{path} no longer has this call where it was. Drop it again.")))
-    }
-
-    async fn record(self, path: &str, place: Place) -> Result<Vec<u8>, Failure> {
+        let text_in = async |record| {
+            let text = client::ask(GetToolText { agent, call, record }).await?;
+            text.ok_or_else(|| {
+                Failure(format!("{path} no longer has this call where it was. Drop it again."))
+            })
+        };
         if self.is_sample.get_untracked() {
-            return client::ask(GetSampleRecord(path.to_owned(), place)).await;
+            return text_in(client::ask(GetSampleRecord(path.to_owned(), place)).await?).await;
         }
-        let file = session::with(|session| session.file(path));
-        let file = file.ok_or_else(|| Failure(format!("{path} is not among the files that are open.")))?;
-        let bytes = file.read(place.offset, place.len).await;
-        bytes.map_err(|error| Failure(format!("{path} {}.", protocol::read_failure(&error))))
+        let mut text = Err(Failure(format!("{path} is not among the files that are open.")));
+        for file in session::with(|session| session.files_named(path)) {
+            text = match file.read(place.offset, place.len).await {
+                Ok(record) => text_in(record).await,
+                Err(error) => Err(Failure(format!("{path} {}.", protocol::read_failure(&error)))),
+            };
+            if text.is_ok() {
+                break;
+            }
+        }
+        text
     }
 
     fn read(self, roots: impl Future<Output = Vec<Node>> + 'static) {

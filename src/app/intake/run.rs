@@ -25,11 +25,18 @@ static SERIAL: AtomicU32 = AtomicU32::new(1);
 /// Everything that was found, kept so that it can be read again.
 #[derive(Default)]
 pub struct Inventory {
-    pub files: BTreeMap<String, Origin>,
+    /// By path, time and size, since two files that were dropped by themselves can have one name.
+    pub files: BTreeMap<(String, i64, u64), Origin>,
     pub left_out: Vec<(String, Fate)>,
 }
 
 impl Inventory {
+    /// The newest first.
+    pub fn named(&self, path: &str) -> impl Iterator<Item = Origin> {
+        let namesakes = (path.to_owned(), i64::MIN, 0)..=(path.to_owned(), i64::MAX, u64::MAX);
+        self.files.range(namesakes).rev().map(|(_, origin)| origin.clone())
+    }
+
     pub fn extend(&mut self, more: Self) {
         self.files.extend(more.files);
         self.left_out.extend(more.left_out);
@@ -90,7 +97,7 @@ impl Run {
     pub fn add(&mut self, file: Chosen) {
         self.progress.files += 1;
         self.progress.bytes += file.size;
-        self.found.files.insert(file.path.clone(), file.origin.clone());
+        self.found.files.insert((file.path.clone(), file.modified, file.size), file.origin.clone());
         self.queue.push(file);
         // Its handle is garbage from here on, and costs as much.
         super::garbage::note_files(1);

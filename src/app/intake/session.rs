@@ -146,9 +146,8 @@ impl Session {
         });
     }
 
-    pub fn file(&self, path: &str) -> Option<Origin> {
-        let being_read = self.run.as_ref().and_then(|run| run.found.files.get(path));
-        self.loaded.files.get(path).or(being_read).cloned()
+    pub fn files_named(&self, path: &str) -> Vec<Origin> {
+        self.run.iter().flat_map(|run| run.found.named(path)).chain(self.loaded.named(path)).collect()
     }
 
     fn open_run(&mut self) -> &mut Run {
