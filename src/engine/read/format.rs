@@ -8,6 +8,7 @@ use super::Reading;
 use super::json::Json;
 use crate::event::{Form, Millis, Place, Text};
 use crate::id::Id;
+use crate::text;
 
 pub trait Format {
     /// Takes the file's next record, which is a JSON object.
@@ -88,12 +89,8 @@ pub fn by_opening<T: Copy>(table: &[(&str, T)], text: &str) -> Option<T> {
     table.iter().find(|(opening, _)| text.starts_with(opening)).map(|&(_, value)| value)
 }
 
-/// A slash command with its arguments, if `text` is one. A path is not.
 pub fn slash_command(text: &str) -> Option<(Form, &str)> {
-    let (name, arguments) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c));
-    is_name(name.strip_prefix('/')?).then(|| (Form::Command(name.to_owned()), arguments))
+    text::command(text).map(|(name, arguments)| (Form::Command(name.to_owned()), arguments))
 }
 
 /// The strings in content that is either one string or a list of blocks with a `text`.

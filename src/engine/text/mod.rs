@@ -16,6 +16,14 @@ pub fn ends_in_question(text: &str) -> bool {
     !text.trim_end().ends_with("```") && text.trim_end_matches(is_trailing).ends_with(['?', '？'])
 }
 
+/// A slash command and its arguments, if `text` is one. A path has more slashes or a dot.
+pub fn command(text: &str) -> Option<(&str, &str)> {
+    let rest = text.strip_prefix('/')?;
+    let name = &text[..1 + rest.find(char::is_whitespace).unwrap_or(rest.len())];
+    let is_name = name.len() > 1 && name[1..].chars().all(|c| c.is_alphanumeric() || "-_:".contains(c));
+    is_name.then(|| (name, text[name.len()..].trim_start()))
+}
+
 /// The first `chars` characters.
 pub fn head(text: &str, chars: usize) -> &str {
     match text.get(..chars.min(text.len())) {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::Workspace;
 use crate::analyse::audit::{Audit, AuditStart};
 use crate::analyse::rules::{Sayings, SayingsStart};
-use crate::analyse::words::Words;
+use crate::analyse::words::{Words, WordsStart};
 use crate::changes::RepeatCache;
 use crate::corpus::{Corpus, Turn};
 use crate::evaluate::cases;
@@ -18,6 +18,7 @@ pub(super) struct Derived {
     audit: OnceLock<Audit>,
     audit_start: AuditStart,
     words: OnceLock<Words>,
+    words_start: WordsStart,
     sayings: OnceLock<Sayings>,
     sayings_start: SayingsStart,
     cases: cases::Cache,
@@ -35,7 +36,9 @@ impl Workspace {
     }
 
     pub fn words(&self) -> &Words {
-        self.derived.words.get_or_init(|| Words::of(self.corpus(), &self.settings, &self.zone))
+        self.derived
+            .words
+            .get_or_init(|| self.derived.words_start.finish(self.corpus(), &self.settings, &self.zone))
     }
 
     pub fn sayings(&self) -> &Sayings {
@@ -61,11 +64,13 @@ impl Workspace {
 
     /// Does a moment's work on what the first visit to a page would wait for. False once there is none left.
     pub fn prepare(&self) -> bool {
-        let Derived { audit, audit_start, words, sayings, sayings_start, .. } = &self.derived;
+        let Derived { audit, audit_start, words, words_start, sayings, sayings_start, .. } = &self.derived;
         if words.get().is_none() {
-            self.words();
+            if !words_start.advance(self.corpus(), &self.zone) {
+                self.words();
+            }
         } else if sayings.get().is_none() {
-            if !sayings_start.advance(self.words()) {
+            if !sayings_start.advance(self.words(), &self.settings) {
                 self.sayings();
             }
         } else if audit.get().is_none() {

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,17 +65,36 @@ type Keyed = Box<[(Clause, Box<[Id]>)]>;
 
 /// Sayings that are under way.
 #[derive(Default)]
-pub struct SayingsStart(HeadStart<Keyed>);
+pub struct SayingsStart {
+    keyed: HeadStart<Keyed>,
+    index: Mutex<Option<Index>>,
+}
+
+/// Every clause, and the keys that enough of them share, the commonest first.
+type Index = (Vec<Said>, Vec<Posting>);
 
 impl SayingsStart {
-    /// Reads a few more hearts. False if there were none left.
-    pub fn advance(&self, words: &Words) -> bool {
-        self.0.advance(&words.hearts, HEARTS_AT_ONCE, clauses_and_keys)
+    /// Reads a few more hearts, or else indexes them. False if neither was left to do.
+    pub fn advance(&self, words: &Words, settings: &Settings) -> bool {
+        let mut index = self.index.lock().expect("a panic ends the program");
+        if index.is_some() {
+            return false;
+        }
+        if !self.keyed.advance(&words.hearts, HEARTS_AT_ONCE, clauses_and_keys) {
+            *index = Some(self.indexed(words, settings));
+        }
+        true
     }
 
     pub fn finish(&self, words: &Words, settings: &Settings) -> Sayings {
-        let hearts = &words.hearts;
-        let read = self.0.finish(hearts, clauses_and_keys);
+        let index = self.index.lock().expect("a panic ends the program").take();
+        let (said, postings) = index.unwrap_or_else(|| self.indexed(words, settings));
+        let grouping = Grouping { said: &said, hearts: &words.hearts, settings };
+        Sayings(parallel::map(&grouping.gather(&postings), |postings| grouping.saying(postings)))
+    }
+
+    fn indexed(&self, words: &Words, settings: &Settings) -> Index {
+        let read = self.keyed.finish(&words.hearts, clauses_and_keys);
         let repeats = repeats::among(read.iter().flatten().map(|(_, keys)| &keys[..]));
         let may_count = |key: &Id| settings.rule_min_messages < 2 || repeats.contains(key);
         let mut said = Vec::with_capacity(read.iter().map(|clauses| clauses.len()).sum());
@@ -89,9 +109,7 @@ impl SayingsStart {
         let common = by_key.into_iter().filter(|(_, clauses)| clauses.len() >= settings.rule_min_messages);
         let mut postings: Vec<_> = common.map(|(key, clauses)| Posting { key, clauses }).collect();
         postings.sort_unstable_by_key(|posting| (Reverse(posting.clauses.len()), posting.key));
-
-        let grouping = Grouping { said: &said, hearts, settings };
-        Sayings(parallel::map(&grouping.gather(&postings), |postings| grouping.saying(postings)))
+        (said, postings)
     }
 }
 

@@ -24,15 +24,16 @@ use crate::classify::{Reaction, Verdict};
 use crate::corpus::{Corpus, Session, SharedEvent};
 use crate::day::Day;
 use crate::event::{Agent, Form, Message, Millis, Noise};
-use crate::parallel::{self, HeadStart};
+use crate::parallel::HeadStart;
 use crate::settings::Settings;
-use crate::text::count_words;
+use crate::text::{command, count_words};
 pub(crate) use anatomy::Anatomy;
 pub use chore::is_chore;
 pub use habit::{Habit, Habits};
 
 /// How many are read in one spare moment.
 pub(crate) const HEARTS_AT_ONCE: usize = 1_000;
+const SESSIONS_AT_ONCE: usize = 1_000;
 
 #[derive(Default)]
 pub struct Words {
@@ -87,26 +88,65 @@ pub enum Kind {
     Slash,
 }
 
-impl Words {
-    pub fn of(corpus: &Corpus, settings: &Settings, zone: &TimeZone) -> Self {
-        let mut words = Self::default();
-        for session in &corpus.sessions {
-            words.add_session(session, corpus, zone);
+/// Words that are under way.
+#[derive(Default)]
+pub struct WordsStart(HeadStart<(Vec<Heart>, Vec<Entry>)>);
+
+impl WordsStart {
+    /// Reads a few more sessions. False if there were none left.
+    pub fn advance(&self, corpus: &Corpus, zone: &TimeZone) -> bool {
+        self.0.advance(&corpus.sessions, SESSIONS_AT_ONCE, |session| hearts_and_heads(session, corpus, zone))
+    }
+
+    pub fn finish(&self, corpus: &Corpus, settings: &Settings, zone: &TimeZone) -> Words {
+        let mut words = Words::default();
+        let texts = self.0.finish(&corpus.sessions, |session| hearts_and_heads(session, corpus, zone));
+        for (session, (hearts, heads)) in corpus.sessions.iter().zip(texts) {
+            let (agent, project) = (session.agent, session.project.clone());
+            words.origins.push(Origin { agent, session: session.native_id.clone(), project });
+            words.hearts.extend(hearts);
+            words.heads.extend(heads);
         }
         words.add_history(corpus, Millis::from(settings.idle_minutes) * 60_000);
         words.hearts.sort_by_cached_key(|heart| heart.entry.event.at());
         words.heads.sort_by_cached_key(|head| head.event.at());
 
-        let readings = parallel::map(&words.hearts, |heart| read(heart.message()));
         let templates = template::find(&words.hearts, &corpus.sessions, settings.template_min_sessions);
-        for ((heart, reading), template) in words.hearts.iter_mut().zip(readings).zip(templates) {
-            (heart.kind, heart.chore, heart.words) = reading;
+        for (heart, template) in words.hearts.iter_mut().zip(templates) {
             heart.template = template && heart.kind != Kind::Slash && !heart.chore;
         }
         words.mark_corrections(corpus);
         words
     }
+}
 
+fn hearts_and_heads(session: &Session, corpus: &Corpus, zone: &TimeZone) -> (Vec<Heart>, Vec<Entry>) {
+    let origin = corpus.sessions.element_offset(session).expect("it is one of the corpus's");
+    let (turns, mut hearts, mut heads) = (corpus.turns_of(session), Vec::new(), Vec::new());
+    let events = session.threads().flat_map(|thread| (0..thread.len()).map(move |index| (thread, index)));
+    for (position, (thread, index)) in events.enumerate() {
+        let event = &thread[index];
+        if event.message().is_none() && event.noise().is_none() {
+            continue;
+        }
+        let shared = SharedEvent::new(thread, index);
+        let nth = turns.partition_point(|turn| turn.text.events.end <= position);
+        let turn = turns.get(nth).filter(|turn| turn.text.events.contains(&position));
+        let index = session.turns.start + nth;
+        let day = event.at().map(|at| Day::of(at, zone)).or(turn.and_then(|turn| turn.day));
+        let entry = Entry { event: shared, origin, day, turn: turn.map(|_| index) };
+        if event.message().is_none() {
+            heads.push(entry);
+            continue;
+        }
+        let opens_turn = turn.is_some_and(|turn| turn.text.prompts.binary_search(&position).is_ok());
+        let steer = turn.and_then(|turn| turn.steers.binary_search_by_key(&position, |it| it.event).ok());
+        hearts.push(Heart { opens_turn, steer, ..Heart::of(entry) });
+    }
+    (hearts, heads)
+}
+
+impl Words {
     /// Follows the corpus's verdicts, which a label can change. Returns whether any heart did.
     pub fn mark_corrections(&mut self, corpus: &Corpus) -> bool {
         let is_correction =
@@ -127,33 +167,6 @@ impl Words {
         has_changed
     }
 
-    fn add_session(&mut self, session: &Session, corpus: &Corpus, zone: &TimeZone) {
-        let origin = self.origins.len();
-        let (agent, project) = (session.agent, session.project.clone());
-        self.origins.push(Origin { agent, session: session.native_id.clone(), project });
-        let turns = corpus.turns_of(session);
-        let events = session.threads().flat_map(|thread| (0..thread.len()).map(move |index| (thread, index)));
-        for (position, (thread, index)) in events.enumerate() {
-            let event = &thread[index];
-            if event.message().is_none() && event.noise().is_none() {
-                continue;
-            }
-            let shared = SharedEvent::new(thread, index);
-            let nth = turns.partition_point(|turn| turn.text.events.end <= position);
-            let turn = turns.get(nth).filter(|turn| turn.text.events.contains(&position));
-            let index = session.turns.start + nth;
-            let day = event.at().map(|at| Day::of(at, zone)).or(turn.and_then(|turn| turn.day));
-            let entry = Entry { event: shared, origin, day, turn: turn.map(|_| index) };
-            if event.message().is_none() {
-                self.heads.push(entry);
-                continue;
-            }
-            let opens_turn = turn.is_some_and(|turn| turn.text.prompts.binary_search(&position).is_ok());
-            let steer = turn.and_then(|turn| turn.steers.binary_search_by_key(&position, |it| it.event).ok());
-            self.hearts.push(Heart { opens_turn, steer, ..Heart::unread(entry) });
-        }
-    }
-
     /// The log has no sessions, so the prompts of one project with no idle gap between them stand for one.
     fn add_history(&mut self, corpus: &Corpus, idle: Millis) {
         let mut sittings = FxHashMap::<&str, (usize, Millis)>::default();
@@ -168,7 +181,7 @@ impl Words {
                 self.origins.push(Origin { agent: prompt.agent, session, project: prompt.project.clone() });
             }
             sittings.insert(&prompt.project, (origin, at));
-            self.hearts.push(Heart::unread(Entry {
+            self.hearts.push(Heart::of(Entry {
                 event: prompt.event.clone(),
                 origin,
                 day: prompt.day,
@@ -214,17 +227,9 @@ impl Words {
 }
 
 impl Heart {
-    fn unread(entry: Entry) -> Self {
-        Self {
-            steer: None,
-            entry,
-            kind: Kind::Prompt,
-            template: false,
-            chore: false,
-            words: 0,
-            opens_turn: false,
-            corrects: false,
-        }
+    fn of(entry: Entry) -> Self {
+        let (kind, chore, words) = read(entry.event.message().expect("a heart is made from a message"));
+        Self { steer: None, entry, kind, template: false, chore, words, opens_turn: false, corrects: false }
     }
 
     fn habits(&self) -> Habits {
@@ -273,7 +278,10 @@ impl Heart {
 /// A message's kind, whether it is a chore, and how many words were typed.
 fn read(message: &Message) -> (Kind, bool, u32) {
     let text = message.text.as_str();
-    if matches!(message.form, Form::Command(_) | Form::Shell) || opens_with_command(text) {
+    // Some formats log a command as plain text. "/README" is more likely a file.
+    let is_usual = |name: &str| name.is_ascii() && name.as_bytes()[1].is_ascii_lowercase();
+    let is_command = text == "/" || command(text).is_some_and(|(name, _)| is_usual(name));
+    if is_command || matches!(message.form, Form::Command(_) | Form::Shell) {
         return (Kind::Slash, false, count_words(text));
     }
     let anatomy = Anatomy::of(text);
@@ -282,13 +290,4 @@ fn read(message: &Message) -> (Kind, bool, u32) {
     } else {
         (Kind::Prompt, is_chore(text), count_words(text))
     }
-}
-
-/// A command that the format logged as plain text. A path has more slashes or a dot.
-fn opens_with_command(text: &str) -> bool {
-    let name = text.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
-    name.is_some_and(|name| {
-        (text == "/" || name.starts_with(|c: char| c.is_ascii_lowercase()))
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':'))
-    })
 }

@@ -26,10 +26,14 @@ impl<'a> Json<'a> {
     pub const ABSENT: Json<'static> = Json { bytes: &[], tokens: &[] };
 
     /// The value under `key`. Of repeated keys, the first wins.
+    #[inline(always)]
+    pub fn get(self, key: &str) -> Self {
+        self.member(key, Tag::of(key.as_bytes()))
+    }
+
     // With the key in view, comparing it needs no call. In the page that would cost more to download than it saves.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub fn get(self, key: &str) -> Self {
-        let tag = Tag::of(key.as_bytes());
+    fn member(self, key: &str, tag: Tag) -> Self {
         let Some((object, mut rest)) = self.tokens.split_first() else { return Json::ABSENT };
         if object.first_byte != b'{' || object.members & tag.bit() == 0 {
             return Json::ABSENT;
