@@ -43,6 +43,20 @@ async function expectUnchecked(app: App, worker: Transcript): Promise<void> {
   expect(await exported(app)).toEqual({ combined: null, thrash: "unchecked" });
 }
 
+test("a session that cannot be checked is in no headline's denominator", async ({ app, page, folder }) => {
+  const [prompt, untimed] = ["Move the coupon field above the total on the order form", { timestamp: undefined }];
+  const session = new Transcript().turn(prompt, "Done.").turn(prompt, "Done again.").toString();
+  const lines = session.trim().split("\n");
+  const withoutTimes = lines.map((line) => JSON.stringify({ ...(JSON.parse(line) as object), ...untimed })).join("\n");
+  await app.open(AUDIT);
+  await app.drop(folder({ "untimed.jsonl": withoutTimes }));
+  await expect(page.locator(".answer")).toHaveText(
+    "Whether you had to step in is unchecked, and none of 1 session got stuck.",
+  );
+  await app.drop(folder(sessions(3)));
+  await expect(page.locator(".answer")).toContainText("in none of 3 sessions, and none of 4 sessions got stuck.");
+});
+
 test("the gravest session comes first, and a flag opens its turn", async ({ app, page, folder }) => {
   const stuck = stuckSession();
   await app.open(AUDIT);

@@ -68,8 +68,11 @@ fn answer(audit: &AuditView) -> String {
     }
     let some = |number| if number == 0 { "none".to_owned() } else { count(number) };
     let (stepped_in, all, stuck) = (some(hits), counted(of, "session"), some(audit.stuck_sessions));
-    let stuck =
-        if of == audit.sessions { stuck } else { format!("{stuck} of all {}", count(audit.sessions)) };
+    let stuck = if of == audit.sessions {
+        stuck
+    } else {
+        format!("{stuck} of {}", counted(audit.sessions, "session"))
+    };
     let mut text = match of {
         0 => format!("Whether you had to step in is unchecked, and {stuck} got stuck."),
         _ => format!("You had to step in repeatedly in {stepped_in} of {all}, and {stuck} got stuck."),
