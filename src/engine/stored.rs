@@ -87,11 +87,21 @@ pub fn kind_of(key: &str) -> &str {
     key.split_once('/').map_or(key, |(kind, _)| kind)
 }
 
-/// What the page must do to its storage, in one transaction.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Edits {
-    pub delete: Vec<String>,
-    pub put: Vec<Entry>,
+/// A change that the page must make to its storage. No JSON deletes the key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Write {
+    pub key: String,
+    pub json: Option<String>,
+}
+
+impl Write {
+    pub fn put((key, json): Entry) -> Self {
+        Self { key, json: Some(json) }
+    }
+
+    pub fn delete(key: String) -> Self {
+        Self { key, json: None }
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use debrief::history::Target;
 use debrief::id::Id;
-use debrief::stored::Edits;
 use debrief::view::changes::LoadChanges;
 use debrief::view::storage::{Delete, LoadHistory};
 use leptos::prelude::*;
@@ -40,12 +39,13 @@ pub fn delete(target: Target, intake: Intake) {
         }
         // With no storage, it still leaves the views.
         let stored = everything().await;
-        let edits = client::tell(Delete { target, stored: stored.clone().unwrap_or_default() }).await?;
+        let writes = client::tell(Delete { target, stored: stored.clone().unwrap_or_default() }).await?;
         stored?;
-        if write(edits.clone()).await.is_err() {
+        if write(writes.clone()).await.is_err() {
             // A full storage may have no room for the note until the rest has gone.
-            write(Edits { delete: edits.delete, put: Vec::new() }).await?;
-            write(Edits { delete: Vec::new(), put: edits.put }).await?;
+            let (puts, deletes) = writes.into_iter().partition(|write| write.json.is_some());
+            write(deletes).await?;
+            write(puts).await?;
         }
         Ok(())
     });

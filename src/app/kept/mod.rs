@@ -7,7 +7,7 @@ mod saving;
 
 use debrief::changes::Change;
 use debrief::history::{Deletion, SessionRecord};
-use debrief::stored::{Edits, Entry, Record};
+use debrief::stored::{Entry, Record, Write};
 use debrief::view::changes::LoadChanges;
 use debrief::view::storage::LoadHistory;
 use leptos::prelude::*;
@@ -48,20 +48,17 @@ pub fn writes() -> u32 {
     WRITES.with(Get::get)
 }
 
-pub async fn write(Edits { delete, put }: Edits) -> Result<(), Failure> {
-    let deletes = delete.into_iter().map(storage::Change::Delete);
-    let changes: Vec<_> =
-        deletes.chain(put.into_iter().map(|(key, json)| storage::Change::Put(key, json))).collect();
-    if !changes.is_empty() {
-        storage::apply(&changes).await?;
-        WRITES.with(|writes| *writes.write() += 1);
+pub async fn write(writes: Vec<Write>) -> Result<(), Failure> {
+    if !writes.is_empty() {
+        storage::write(writes).await?;
+        WRITES.with(|count| count.update(|count| *count += 1));
     }
     Ok(())
 }
 
 /// Stores a backup's entries, and has every part of the page read storage again.
-pub async fn restore(edits: Edits) -> Result<(), Failure> {
-    in_turn(write(edits)).await?;
+pub async fn restore(writes: Vec<Write>) -> Result<(), Failure> {
+    in_turn(write(writes)).await?;
     client::replay();
     Ok(())
 }

@@ -4,8 +4,9 @@ mod notices;
 
 use std::cell::RefCell;
 
-use debrief::evaluate::{Edit, KEY_PREFIXES, Write};
+use debrief::evaluate::{Edit, KEY_PREFIXES};
 use debrief::second_opinion;
+use debrief::stored::Write;
 use debrief::view::labels::{Adapt, EditLabels, LoadLabels};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -15,7 +16,7 @@ use crate::components::toast;
 use crate::intake::use_intake;
 use crate::line::Line;
 use crate::route::{self, Route};
-use crate::storage::{self, Change};
+use crate::storage;
 pub use notices::LabelNotices;
 
 thread_local! {
@@ -98,12 +99,7 @@ async fn save() {
 }
 
 async fn write() -> Result<(), Failure> {
-    let change = |Write { key, json }| match json {
-        Some(json) => Change::Put(key, json),
-        None => Change::Delete(key),
-    };
-    let changes: Vec<_> = UNSAVED.with_borrow(Clone::clone).into_iter().map(change).collect();
-    storage::apply(&changes).await?;
+    storage::write(UNSAVED.with_borrow(Clone::clone)).await?;
     UNSAVED.take();
     Ok(())
 }

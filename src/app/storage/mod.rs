@@ -7,6 +7,7 @@ mod tabs;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use debrief::stored::Write;
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use leptos::prelude::window;
 use wasm_bindgen::JsValue;
@@ -59,6 +60,14 @@ pub async fn get_prefix(prefix: &str) -> Result<Vec<(String, String)>, Failure> 
 
 pub async fn put(key: &str, value: &str) -> Result<(), Failure> {
     apply(&[Change::Put(key.to_owned(), value.to_owned())]).await
+}
+
+pub async fn write(writes: Vec<Write>) -> Result<(), Failure> {
+    let change = |Write { key, json }| match json {
+        Some(json) => Change::Put(key, json),
+        None => Change::Delete(key),
+    };
+    apply(&writes.into_iter().map(change).collect::<Vec<_>>()).await
 }
 
 /// Makes all the changes, in order, or none of them. Other tabs are told.

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Attribution, Review};
-use crate::evaluate::{Book, Write};
+use crate::evaluate::Book;
 use crate::id::Id;
 use crate::json_rows::{self, Fields, needed};
+use crate::stored::Write;
 use crate::{export, text};
 
 const CAUSES: &str =

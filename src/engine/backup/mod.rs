@@ -14,7 +14,7 @@ use crate::day::utc_seconds;
 use crate::event::Millis;
 use crate::history::{Deletion, SessionRecord, readable};
 use crate::id::Id;
-use crate::stored::{Edits, Entry, Gone, Stored};
+use crate::stored::{Entry, Gone, Stored, Write};
 use crate::text::counted;
 use kinds::{Forgotten, KINDS, Kind};
 
@@ -77,13 +77,14 @@ pub fn read(file: &str) -> Result<Vec<Entry>, String> {
 }
 
 /// Puts back all of a backup, and keeps what is only in storage. Sessions deleted since then return.
-pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Edits {
+pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Vec<Write> {
     let known: BTreeMap<_, _> = stored.iter().map(|(key, json)| (key, json)).collect();
     // Neither side may replace a record with one that cannot be read, or replace one that it cannot read.
     backup.retain(|(key, json)| known.get(key).is_none_or(|old| can_read(key, old) && can_read(key, json)));
     let let_back = overridden(&backup, stored);
     backup.retain(|(key, _)| known.contains_key(key) || !let_back.contains(key));
-    Edits { delete: overridden(stored, &backup), put: backup }
+    let deletes = overridden(stored, &backup).into_iter().map(Write::delete);
+    deletes.chain(backup.into_iter().map(Write::put)).collect()
 }
 
 /// The keys of the deletions in `entries` of sessions that `others` hold.
@@ -95,8 +96,8 @@ fn overridden(entries: &[Entry], others: &[Entry]) -> Vec<String> {
 }
 
 /// Takes everything about `gone` out of every record.
-pub fn forget(stored: &[Entry], gone: &Gone) -> Edits {
-    let mut edits = Edits::default();
+pub fn forget(stored: &[Entry], gone: &Gone) -> Vec<Write> {
+    let mut writes = Vec::new();
     for (key, json) in stored {
         // Even a record that cannot be read goes, if its key names what is deleted.
         let mut ids = key.split('/').filter_map(|part| part.parse::<Id>().ok());
@@ -104,11 +105,11 @@ pub fn forget(stored: &[Entry], gone: &Gone) -> Edits {
         let forgotten = Kind::of(key).map_or(Forgotten::Nothing, |kind| (kind.forget)(json, gone));
         match if is_named { Forgotten::All } else { forgotten } {
             Forgotten::Nothing => {}
-            Forgotten::Part(rest) => edits.put.push((key.clone(), rest)),
-            Forgotten::All => edits.delete.push(key.clone()),
+            Forgotten::Part(rest) => writes.push(Write::put((key.clone(), rest))),
+            Forgotten::All => writes.push(Write::delete(key.clone())),
         }
     }
-    edits
+    writes
 }
 
 /// What some entries amount to.

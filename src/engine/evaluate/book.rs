@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::label::{Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};
 use crate::attribution::{Attribution, Review};
@@ -11,7 +10,7 @@ use crate::corpus::OwnedExchange;
 use crate::event::Millis;
 use crate::id::Id;
 use crate::second_opinion::{Encounter, GateLabel, Shadow};
-use crate::stored::{Gone, Record, Stored, kind_of};
+use crate::stored::{Gone, Record, Stored, Write, kind_of};
 use crate::trial::{Trial, TrialRun};
 
 /// Every key of a [`Book`] starts with one of these.
@@ -35,13 +34,6 @@ pub struct Book {
     pub shadows: BTreeMap<Id, Shadow>,
     /// The full words of rows that were imported during this visit. They are never stored.
     pub imported_words: FxHashMap<Id, OwnedExchange>,
-}
-
-/// A change to the store. No JSON deletes the key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Write {
-    pub key: String,
-    pub json: Option<String>,
 }
 
 /// A record, and where it stands in the book and in the store.
@@ -162,13 +154,13 @@ impl Book {
     }
 
     pub(crate) fn put<E: Entry>(&mut self, entry: E) -> Write {
-        let write = Write { key: entry.key(), json: Some(entry.to_json()) };
+        let write = Write::put((entry.key(), entry.to_json()));
         self.shelve(entry);
         write
     }
 
     pub(crate) fn remove<E: Entry>(&mut self, slot: &E::Slot) -> Option<Write> {
-        E::shelf(self).remove(slot).map(|entry| Write { key: entry.key(), json: None })
+        E::shelf(self).remove(slot).map(|entry| Write::delete(entry.key()))
     }
 
     fn shelve<E: Entry>(&mut self, entry: E) {

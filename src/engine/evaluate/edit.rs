@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::book::{Book, Write, sha256};
+use super::book::{Book, sha256};
 use super::label::{Choice, Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Seen};
 use super::{cases, import, sample};
 use crate::classify::Reaction;
 use crate::event::Millis;
 use crate::id::Id;
+use crate::stored::Write;
 use crate::workspace::Workspace;
 use crate::{attribution, second_opinion, trial};
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::book::{Book, Write};
+use super::book::Book;
 use super::label::{Label, Opinion};
 use super::rows::{self, Row};
 use crate::event::Millis;
 use crate::id::Id;
+use crate::stored::Write;
 use crate::text::{counted, without_extension};
 
 pub struct Import {

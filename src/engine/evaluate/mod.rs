@@ -20,7 +20,7 @@ pub mod scores;
 #[cfg(test)]
 mod tests;
 
-pub use book::{Book, KEY_PREFIXES, Write, sha256};
+pub use book::{Book, KEY_PREFIXES, sha256};
 pub(crate) use edit::Relabelling;
 pub use edit::{Edit, Edited};
 pub use label::{Choice, Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};

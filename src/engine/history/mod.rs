@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::changes::Repeats;
 use crate::corpus::{RememberedSession, Worker};
 use crate::id::Id;
-use crate::stored::{Edits, Entry, Gone, Record, Stored, kind_of};
+use crate::stored::{Entry, Gone, Record, Stored, Write, kind_of};
 use crate::workspace::Workspace;
 pub use deletion::{Deletion, Target};
 pub use record::SessionRecord;
@@ -101,7 +101,7 @@ impl History {
 
 /// What would make storage mirror the corpus, which already holds all of history, for some sessions from
 /// `first` on; and where the next part starts. The sample is never stored.
-pub fn unsaved(workspace: &Workspace, first: usize) -> (Unsaved, Edits, Option<usize>) {
+pub fn unsaved(workspace: &Workspace, first: usize) -> (Unsaved, Vec<Write>, Option<usize>) {
     if workspace.is_sample {
         return Default::default();
     }
@@ -137,8 +137,9 @@ pub fn unsaved(workspace: &Workspace, first: usize) -> (Unsaved, Edits, Option<u
     // The records that are left have had their turns taken over, by sessions that are saved by the last part.
     let emptied = by_session.into_values().flatten().filter(|_| next.is_none());
     unsaved.stale.extend(emptied.map(|(key, _)| key.clone()));
-    let edits = Edits { delete: unsaved.stale.clone(), put };
-    (unsaved, edits, next)
+    let deletes = unsaved.stale.iter().cloned().map(Write::delete);
+    let writes = deletes.chain(put.into_iter().map(Write::put)).collect();
+    (unsaved, writes, next)
 }
 
 /// The entries of one kind that this version can read.

@@ -7,7 +7,7 @@ use crate::classify::{PhraseRule, Reaction};
 use crate::corpus::Mark;
 use crate::export::Export;
 use crate::read::read_bytes;
-use crate::stored::{Edits, Entry};
+use crate::stored::{Entry, Write};
 use crate::testing::{all_dates, empty, play, transcript};
 use crate::view::Query;
 use crate::view::changes::LoadChanges;
@@ -31,17 +31,19 @@ impl Browser {
         self.0.clone().into_iter().collect()
     }
 
-    pub fn apply(&mut self, edits: Edits) {
-        self.0.retain(|key, _| !edits.delete.contains(key));
-        self.0.extend(edits.put);
+    pub fn apply(&mut self, writes: Vec<Write>) {
+        for Write { key, json } in writes {
+            self.0.remove(&key);
+            self.0.extend(json.map(|json| (key, json)));
+        }
     }
 
     pub fn save(&mut self, workspace: &mut Workspace) {
         let mut next = Some(0);
         while let Some(first) = next {
-            let edits;
-            (edits, next) = GetUnsaved(first).answer(workspace);
-            self.apply(edits);
+            let writes;
+            (writes, next) = GetUnsaved(first).answer(workspace);
+            self.apply(writes);
             NoteSaved.answer(workspace);
         }
     }
@@ -96,7 +98,7 @@ fn only_what_changed_is_saved() {
     let mut browser = Browser::default();
     let mut workspace =
         browser.visit(&[&transcript("one", START), &transcript("two", "you hello\nsay Hello.")]);
-    assert_eq!(GetUnsaved(0).answer(&mut workspace), (Edits::default(), None));
+    assert_eq!(GetUnsaved(0).answer(&mut workspace), (Vec::new(), None));
     let before = browser.clone();
     browser.visit(&[]);
     assert_eq!(browser, before);
@@ -200,7 +202,7 @@ fn the_sample_is_neither_stored_nor_mixed_with_history() {
     let own = workspace.corpus().turns[0].id;
     LoadSample.answer(&mut workspace);
     assert!(workspace.corpus().turn(own).is_none());
-    assert_eq!(GetUnsaved(0).answer(&mut workspace), (Edits::default(), None));
+    assert_eq!(GetUnsaved(0).answer(&mut workspace), (Vec::new(), None));
     workspace.clear();
     assert_eq!(workspace.corpus().turns.len(), 3);
 }

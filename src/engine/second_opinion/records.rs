@@ -6,10 +6,10 @@ use super::precision::Bands;
 use super::{Score, Standing};
 use crate::classify::GateClass;
 use crate::corpus::Turn;
-use crate::evaluate::Write;
 use crate::event::Millis;
 use crate::id::Id;
 use crate::stored::Record;
+use crate::stored::Write;
 use crate::workspace::Workspace;
 
 /// A panel that stays open for longer was left, not read.

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Metric, Plan, RUBRIC, Results, Run, Task, Trial, TrialRun};
-use crate::evaluate::{Book, Write};
+use crate::evaluate::Book;
 use crate::event::Millis;
 use crate::id::Id;
 use crate::json_rows::Fields;
+use crate::stored::Write;
 use crate::text::excerpt;
 use crate::workspace::Workspace;
 

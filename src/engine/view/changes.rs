@@ -16,7 +16,7 @@ use crate::day::Day;
 use crate::history::readable;
 use crate::id::Id;
 use crate::stats::Rate;
-use crate::stored::{Edits, Entry, Stored};
+use crate::stored::{Entry, Stored, Write};
 use crate::workspace::Workspace;
 
 const SUGGESTIONS: usize = 6;
@@ -94,7 +94,7 @@ pub struct SaveChange(pub Change);
 
 impl Query for SaveChange {
     /// Its id and what to store, or else a message, and then nothing has changed.
-    type Answer = Result<(Id, Edits), String>;
+    type Answer = Result<(Id, Vec<Write>), String>;
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
         let mut change = self.0;
@@ -118,23 +118,23 @@ pub struct Adopt {
 }
 
 impl Query for Adopt {
-    type Answer = (Id, Edits);
+    type Answer = (Id, Vec<Write>);
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
         keep(Change::adopting(&self.rule, &self.filter, workspace), workspace)
     }
 }
 
-fn keep(mut change: Change, workspace: &mut Workspace) -> (Id, Edits) {
+fn keep(mut change: Change, workspace: &mut Workspace) -> (Id, Vec<Write>) {
     if change.id == Id::default() {
         // A second click, or the same click in another tab, gives the same change.
         change.id = Id::of(change.to_json());
     }
-    let put = (!workspace.is_sample).then(|| (change.key(), change.to_json())).into_iter().collect();
+    let write = (!workspace.is_sample).then(|| Write::put((change.key(), change.to_json())));
     let (id, changes) = (change.id, workspace.shown_changes_mut());
     changes.retain(|known| known.id != id);
     changes.push(change);
-    (id, Edits { delete: Vec::new(), put })
+    (id, Vec::from_iter(write))
 }
 
 /// The latest change that adopted `rule` for all that is on show.
@@ -164,12 +164,12 @@ impl Query for FindAdopted {
 pub struct RemoveChange(pub Id);
 
 impl Query for RemoveChange {
-    type Answer = Edits;
+    type Answer = Vec<Write>;
 
-    fn answer(self, workspace: &mut Workspace) -> Edits {
+    fn answer(self, workspace: &mut Workspace) -> Vec<Write> {
         let is_stored = !workspace.is_sample;
         let removed = workspace.shown_changes_mut().extract_if(.., |change| change.id == self.0);
-        Edits { delete: removed.filter(|_| is_stored).map(|change| change.key()).collect(), put: Vec::new() }
+        removed.filter(|_| is_stored).map(|change| Write::delete(change.key())).collect()
     }
 }
 

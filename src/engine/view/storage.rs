@@ -8,7 +8,7 @@ use super::Query;
 use crate::backup::{self, Stock};
 use crate::day::Day;
 use crate::history::{self, Deletion, Target};
-use crate::stored::{Edits, Entry, Stored};
+use crate::stored::{Entry, Stored, Write};
 use crate::workspace::Workspace;
 
 /// Replaces the history and its deletions with these stored entries.
@@ -36,15 +36,15 @@ pub struct GetUnsaved(pub usize);
 
 impl Query for GetUnsaved {
     /// With the place of the next part.
-    type Answer = (Edits, Option<usize>);
+    type Answer = (Vec<Write>, Option<usize>);
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
-        let (unsaved, edits, next) = history::unsaved(workspace, self.0);
+        let (unsaved, writes, next) = history::unsaved(workspace, self.0);
         workspace.change_history(|history| {
             history.expect(unsaved);
             false
         });
-        (edits, next)
+        (writes, next)
     }
 }
 
@@ -121,23 +121,23 @@ pub struct Delete {
 }
 
 impl Query for Delete {
-    type Answer = Edits;
+    type Answer = Vec<Write>;
 
-    fn answer(self, workspace: &mut Workspace) -> Edits {
+    fn answer(self, workspace: &mut Workspace) -> Vec<Write> {
         let deletion = Deletion::of(&self.target, workspace);
-        let Some(deletion) = deletion.filter(|_| !workspace.is_sample) else { return Edits::default() };
+        let Some(deletion) = deletion.filter(|_| !workspace.is_sample) else { return Vec::new() };
         let mut gone = Deletion::gone([&deletion]);
         if let Target::Project(name) = self.target {
             gone.project = Some(name);
         }
-        let mut edits = backup::forget(&self.stored, &gone);
-        edits.put.push((deletion.key(), deletion.to_json()));
+        let mut writes = backup::forget(&self.stored, &gone);
+        writes.push(Write::put((deletion.key(), deletion.to_json())));
         workspace.changes.forget(&gone);
         workspace.change_history(|history| {
             history.change_deletions(|all| drop(all.insert(deletion.key(), deletion)));
             true
         });
-        edits
+        writes
     }
 }
 
@@ -146,14 +146,14 @@ impl Query for Delete {
 pub struct LetBack(pub String);
 
 impl Query for LetBack {
-    type Answer = Edits;
+    type Answer = Vec<Write>;
 
-    fn answer(self, workspace: &mut Workspace) -> Edits {
+    fn answer(self, workspace: &mut Workspace) -> Vec<Write> {
         workspace.change_history(|history| {
             history.change_deletions(|all| drop(all.remove(&self.0)));
             true
         });
-        Edits { delete: vec![self.0], put: Vec::new() }
+        vec![Write::delete(self.0)]
     }
 }
 
@@ -190,7 +190,7 @@ pub struct PlanRestore {
 
 impl Query for PlanRestore {
     /// What the file holds and how to store it, or else words that follow the file's name.
-    type Answer = Result<(Stock, Edits), String>;
+    type Answer = Result<(Stock, Vec<Write>), String>;
 
     fn answer(self, _: &mut Workspace) -> Self::Answer {
         let entries = backup::read(&self.file)?;

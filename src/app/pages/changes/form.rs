@@ -1,4 +1,4 @@
-//! The form that adds, edits or removes a change.
+//! The form that adds, writes or removes a change.
 
 use debrief::changes::{Change, Measure};
 use debrief::id::Id;
@@ -124,8 +124,8 @@ impl Form {
     }
 
     async fn save(self, change: Change) -> Result<(), String> {
-        let (id, edits) = client::tell(SaveChange(change)).await.map_err(|failure| failure.0)??;
-        kept::write(edits).await.unwrap_or_else(client::report);
+        let (id, writes) = client::tell(SaveChange(change)).await.map_err(|failure| failure.0)??;
+        kept::write(writes).await.unwrap_or_else(client::report);
         self.is_open.try_set(false);
         route::go(&untrack(|| Route::Changes.href(&id.to_string())));
         window().scroll_to_with_x_and_y(0.0, 0.0);
@@ -133,9 +133,11 @@ impl Form {
     }
 
     fn remove(self, id: Id) {
-        let edits = client::tell(RemoveChange(id));
+        let writes = client::tell(RemoveChange(id));
         self.is_open.set(false);
-        spawn_local(async { async { kept::write(edits.await?).await }.await.unwrap_or_else(client::report) });
+        spawn_local(async {
+            async { kept::write(writes.await?).await }.await.unwrap_or_else(client::report)
+        });
     }
 }
 

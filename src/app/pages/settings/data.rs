@@ -2,7 +2,6 @@
 
 use debrief::backup::Stock;
 use debrief::history::Target;
-use debrief::stored::Edits;
 use debrief::view::storage::{
     DeletionRow, GetHistory, HistoryView, LetBack, MakeBackup, PlanRestore, TakeStock,
 };
@@ -89,7 +88,7 @@ fn status(stock: &Stock, history: &HistoryView, is_persistent: bool) -> AnyView 
 
 #[component]
 fn Restore() -> impl IntoView {
-    let (plan, open) = (RwSignal::new((Stock::default(), Edits::default())), RwSignal::new(false));
+    let (plan, open) = (RwSignal::new((Stock::default(), Vec::new())), RwSignal::new(false));
     let read = move |name: String, file: String| {
         run(async move {
             let planned = client::ask(PlanRestore { file, stored: kept::everything().await? }).await?;
@@ -99,9 +98,9 @@ fn Restore() -> impl IntoView {
         });
     };
     let restore = move |_| {
-        let edits = std::mem::take(&mut plan.write_untracked().1);
+        let writes = std::mem::take(&mut plan.write_untracked().1);
         open.set(false);
-        run(async { kept::restore(edits).await.map(|()| toast("Backup restored")) });
+        run(async { kept::restore(writes).await.map(|()| toast("Backup restored")) });
     };
     let contents = move || match &plan.read().0.kinds[..] {
         [] => "nothing".to_owned(),
@@ -142,8 +141,8 @@ fn deletion(DeletionRow { key, day, is_project, sessions, turns }: DeletionRow) 
         "A session".to_owned()
     };
     let let_back = move |_| {
-        let edits = client::tell(LetBack(key.clone()));
-        run(async { kept::write(edits.await?).await.map(|()| toast("It returns with its transcripts")) });
+        let writes = client::tell(LetBack(key.clone()));
+        run(async { kept::write(writes.await?).await.map(|()| toast("It returns with its transcripts")) });
     };
     view! {
         <li class="row">

@@ -7,6 +7,7 @@ use super::{HeldOut, ThemeGuess};
 use crate::classify::adapt::adapt_model;
 use crate::classify::model::THEMES;
 use crate::classify::{Detector, GateVerdict, Judge, Reaction, Theme, Verdict, gate};
+use crate::evaluate::scores::Confusion;
 
 const LABELS_TO_ADAPT_ON: usize = 100;
 const ADAPTATION_DRAWS: u64 = 5;
@@ -40,16 +41,14 @@ fn reactions(real: &[&HeldOut], rewrites: &[&HeldOut]) -> String {
         header(&["Rows", "n", "Accuracy", "Macro F1", "Correction precision", "Correction recall"]);
     let mut line =
         |name: &str, rows: &[&HeldOut], keep: &dyn Fn(&Row) -> bool, judge: &dyn Fn(&HeldOut) -> Reaction| {
-            let counts = Counts::of(
-                rows.iter().filter(|held| keep(held.row)).map(|held| (held.row.label, judge(held))),
-            );
-            let (n, (precision, recall)) =
-                (counts.total(), counts.precision_and_recall(Reaction::Correction as usize));
-            table += &format!(
-                "| {name} | {n} | {:.3} | {:.3} | {precision:.3} | {recall:.3} |\n",
-                counts.accuracy(),
-                counts.macro_f1()
-            );
+            let pairs = rows.iter().filter(|held| keep(held.row)).map(|held| (held.row.label, judge(held)));
+            let Some(scores) = Confusion::from_iter(pairs).scores() else { return };
+            let correction = Reaction::Correction as usize;
+            let [accuracy, precision, recall] =
+                [scores.accuracy, scores.precision[correction], scores.recall[correction]]
+                    .map(|rate| share(rate.hits, rate.of));
+            let (n, f1) = (scores.accuracy.of, scores.macro_f1);
+            table += &format!("| {name} | {n} | {accuracy:.3} | {f1:.3} | {precision:.3} | {recall:.3} |\n");
         };
     let informed = |held: &HeldOut| held.verdict().reaction;
     let blind = |held: &HeldOut| held.verdict().blind;
@@ -182,7 +181,8 @@ fn adaptation(real: &[&HeldOut]) -> String {
                 after.push((row.label, model.pick(adapted.informed)));
             }
         }
-        let [before, after] = [before, after].map(|pairs| Counts::of(pairs).macro_f1());
+        let [before, after] =
+            [before, after].map(|pairs| Confusion::from_iter(pairs).scores().map_or(0.0, |it| it.macro_f1));
         table += &format!(
             "| {owner} | {} | {before:.3} | {after:.3} | {kept} of {ADAPTATION_DRAWS} |\n",
             rows.len()
@@ -197,35 +197,4 @@ fn header(columns: &[&str]) -> String {
 
 fn share(part: usize, whole: usize) -> f32 {
     part as f32 / whole.max(1) as f32
-}
-
-/// Rows by label, then by verdict.
-struct Counts([[usize; 3]; 3]);
-
-impl Counts {
-    fn of(pairs: impl IntoIterator<Item = (Reaction, Reaction)>) -> Self {
-        let mut counts = [[0; 3]; 3];
-        pairs.into_iter().for_each(|(label, verdict)| counts[label as usize][verdict as usize] += 1);
-        Self(counts)
-    }
-
-    fn total(&self) -> usize {
-        self.0.as_flattened().iter().sum()
-    }
-
-    fn accuracy(&self) -> f32 {
-        share((0..3).map(|class| self.0[class][class]).sum(), self.total())
-    }
-
-    fn precision_and_recall(&self, class: usize) -> (f32, f32) {
-        let right = self.0[class][class];
-        (share(right, self.0.iter().map(|row| row[class]).sum()), share(right, self.0[class].iter().sum()))
-    }
-
-    fn macro_f1(&self) -> f32 {
-        let f1 = |(precision, recall): (f32, f32)| {
-            2.0 * precision * recall / (precision + recall).max(f32::MIN_POSITIVE)
-        };
-        (0..3).map(|class| f1(self.precision_and_recall(class))).sum::<f32>() / 3.0
-    }
 }
