@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use web_sys::{MessageEvent, MessagePort};
 
-use crate::protocol::{self, Batch, Packet, Report};
+use crate::delivery::Delivery;
+use crate::protocol::{Batch, Packet, Report};
 
 struct Corpus {
     workspace: Workspace,
@@ -31,18 +32,19 @@ pub fn listen(reader: &MessagePort) {
 
 fn receive(event: MessageEvent) {
     crate::rehearsal::stop();
-    let ((batch, readings), _) = protocol::unpack::<(Batch, Vec<Reading>)>(event.data());
-    let sources = readings.iter().map(|reading| &reading.source);
-    let unread: Vec<_> = sources
-        .filter(|source| !matches!(source.fate, Fate::Read(_)))
-        .map(|source| (source.path.clone(), source.fate.clone()))
-        .collect();
-    let transcripts = readings.len() - unread.len();
-    CORPUS.with_borrow_mut(|corpus| match batch {
-        Batch { run, .. } if run <= corpus.last_discarded_run => {}
-        Batch { held: true, .. } => corpus.held.extend(readings),
-        Batch { held: false, .. } => readings.into_iter().for_each(|reading| corpus.workspace.add(reading)),
-    });
+    let (batch, readings) = Delivery::unpack(event.data());
+    let (mut transcripts, mut unread) = (0, Vec::new());
+    for reading in readings {
+        match &reading.source.fate {
+            Fate::Read(_) => transcripts += 1,
+            fate => unread.push((reading.source.path.clone(), fate.clone())),
+        }
+        CORPUS.with_borrow_mut(|corpus| match batch {
+            Batch { run, .. } if run <= corpus.last_discarded_run => {}
+            Batch { held: true, .. } => corpus.held.push(reading),
+            Batch { held: false, .. } => corpus.workspace.add(reading),
+        });
+    }
     crate::report(&Report::Received { batch: batch.id, transcripts, unread });
 }
 

@@ -1,6 +1,7 @@
 //! The page's one worker program. Its orders make it a reader or the corpus worker.
 
 mod corpus;
+mod delivery;
 mod garbage;
 mod protocol;
 mod reader;

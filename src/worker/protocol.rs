@@ -76,23 +76,33 @@ pub struct Packet {
 
 impl Packet {
     pub fn new(body: &impl Serialize) -> Self {
-        let bytes = postcard::to_stdvec(body).expect("messages hold only plain data");
-        Self { message: Array::new(), transfer: Array::new() }.with_bytes(&bytes)
+        Self { message: Array::new(), transfer: Array::new() }.with_bytes(&encode(body))
     }
 
     pub fn with_bytes(self, bytes: &[u8]) -> Self {
+        self.attach(bytes);
+        self
+    }
+
+    pub fn attach(&self, bytes: &[u8]) {
         let bytes = Uint8Array::from(bytes);
         self.message.push(&bytes);
         self.transfer.push(&bytes.buffer());
-        self
     }
 }
 
 /// The body of a message, and what was attached.
 pub fn unpack<T: DeserializeOwned>(message: JsValue) -> (T, Array) {
     let message: Array = message.unchecked_into();
-    let body = postcard::from_bytes(&bytes_of(message.shift()));
-    (body.expect("the page and the worker come from one build"), message)
+    (decode(message.shift()), message)
+}
+
+pub fn encode(body: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(body).expect("messages hold only plain data")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: JsValue) -> T {
+    postcard::from_bytes(&bytes_of(bytes)).expect("the page and the worker come from one build")
 }
 
 /// It frees the browser's copy at once. A worker makes so little garbage that hundreds of megabytes would wait.

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, MessagePort};
 
+use crate::delivery::Delivery;
 use crate::protocol::{self, Batch, Packet, Report};
 use crate::{garbage, stream};
 
@@ -24,15 +25,16 @@ pub fn start(corpus: MessagePort) {
 }
 
 pub async fn read(batch: Batch, paths: Vec<String>, files: Array, unread: Vec<(String, Fate)>) {
+    let delivery = Delivery::new(batch);
     let read = match &paths[..] {
-        [] => Ok(Vec::new()),
-        [path] => read_alone(batch, path, &files.get(0).unchecked_into()).await,
-        _ => read_joined(batch, &paths, &files).await,
+        [] => Ok(()),
+        [path] => read_alone(batch, path, &files.get(0).unchecked_into(), &delivery).await,
+        _ => read_joined(batch, &paths, &files, &delivery).await,
     };
     crate::report(&match read {
-        Ok(mut readings) => {
-            readings.extend(unread.into_iter().map(|(path, fate)| Reading::unread(&path, fate)));
-            deliver(&Packet::new(&(batch, readings)));
+        Ok(()) => {
+            unread.into_iter().for_each(|(path, fate)| delivery.add(&Reading::unread(&path, fate)));
+            deliver(&delivery.0);
             Report::Delivered { batch: batch.id }
         }
         Err(error) => Report::Unreadable { batch: batch.id, cause: protocol::read_failure(&error) },
@@ -46,14 +48,17 @@ fn deliver(packet: &Packet) {
 }
 
 /// Takes whatever the file holds now, whatever its `size` said.
-async fn read_alone(batch: Batch, path: &str, file: &File) -> Result<Vec<Reading>, JsValue> {
+async fn read_alone(batch: Batch, path: &str, file: &File, delivery: &Delivery) -> Result<(), JsValue> {
     let mut reader = FileReader::new(path);
     let feed = |chunk: &[u8]| {
         reader.feed(chunk);
         !reader.has_refused()
     };
     match stream_reporting(batch, file, feed).await {
-        Ok(bytes) => Ok(finish(reader, bytes != file.size() as u64 || is_newer(file, batch))),
+        Ok(bytes) => {
+            finish(reader, bytes != file.size() as u64 || is_newer(file, batch), delivery);
+            Ok(())
+        }
         // Chromium calls every failure of a stream a network error. A plain read names the cause.
         Err(error) => Err(JsFuture::from(file.slice_with_i32_and_i32(0, 1)?.array_buffer())
             .await
@@ -62,12 +67,16 @@ async fn read_alone(batch: Batch, path: &str, file: &File) -> Result<Vec<Reading
     }
 }
 
-async fn read_joined(batch: Batch, paths: &[String], files: &Array) -> Result<Vec<Reading>, JsValue> {
+async fn read_joined(
+    batch: Batch,
+    paths: &[String],
+    files: &Array,
+    delivery: &Delivery,
+) -> Result<(), JsValue> {
     let sizes: Vec<u64> = files.iter().map(|file| file.unchecked_into::<Blob>().size() as u64).collect();
     let mut newer = files.iter().map(|file| is_newer(file.unchecked_ref(), batch));
     let mut members = paths.iter().zip(&sizes).map(|(path, &size)| (FileReader::new(path), size));
     let mut current = members.next();
-    let mut readings = Vec::new();
     let joined = Blob::new_with_blob_sequence(files)?;
     let total = stream_reporting(batch, &joined, |mut chunk| {
         while let Some((reader, left)) = &mut current {
@@ -79,25 +88,27 @@ async fn read_joined(batch: Batch, paths: &[String], files: &Array) -> Result<Ve
                 break;
             }
             let finished = std::mem::replace(&mut current, members.next());
-            let finished = finished.zip(newer.next()).map(|((reader, _), changing)| finish(reader, changing));
-            readings.extend(finished.into_iter().flatten());
+            if let Some(((reader, _), changing)) = finished.zip(newer.next()) {
+                finish(reader, changing, delivery);
+            }
         }
         true
     })
     .await?;
     // Firefox streams what a file holds now, so one that grew has shifted every boundary after it.
     let exact = total == sizes.iter().sum::<u64>() && current.is_none();
-    if exact { Ok(readings) } else { Err(JsValue::NULL) }
+    if exact { Ok(()) } else { Err(JsValue::NULL) }
 }
 
 fn is_newer(file: &File, batch: Batch) -> bool {
     file.last_modified() >= batch.began as f64
 }
 
-fn finish(reader: FileReader, changing: bool) -> Vec<Reading> {
-    let mut readings = reader.finish();
-    readings.iter_mut().for_each(|reading| reading.source.changing = changing);
-    readings
+fn finish(reader: FileReader, changing: bool, delivery: &Delivery) {
+    for mut reading in reader.finish() {
+        reading.source.changing = changing;
+        delivery.add(&reading);
+    }
 }
 
 /// Returns how many bytes there were.

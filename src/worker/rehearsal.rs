@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use debrief::analyse::Dates;
-use debrief::read::{Reading, read_bytes};
+use debrief::read::read_bytes;
 use debrief::sample;
 use debrief::view::Query;
 use debrief::view::load::GetChoices;
@@ -17,7 +17,7 @@ use gloo_timers::future::TimeoutFuture;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::protocol::{self, Packet};
+use crate::delivery::Delivery;
 
 thread_local! {
     static HAS_REAL_WORK: Cell<bool> = const { Cell::new(false) };
@@ -36,10 +36,12 @@ pub async fn run(rounds: u32) {
             return;
         }
         workspace.clear();
-        let readings: Vec<_> = files.iter().flat_map(|(path, bytes)| read_bytes(path, bytes)).collect();
-        let delivery = Packet::new(&(protocol::Batch::default(), readings));
-        let ((_, readings), _) = protocol::unpack::<(protocol::Batch, Vec<Reading>)>(delivery.message.into());
-        readings.into_iter().for_each(|reading| workspace.add(reading));
+        let delivery = Delivery::new(Default::default());
+        files
+            .iter()
+            .flat_map(|(path, bytes)| read_bytes(path, bytes))
+            .for_each(|reading| delivery.add(&reading));
+        Delivery::unpack(delivery.0.message.into()).1.for_each(|reading| workspace.add(reading));
         black_box(GetChoices(Dates::All.into()).answer(&mut workspace));
         black_box(GetOverview(Dates::All.into()).answer(&mut workspace));
     }
