@@ -82,7 +82,7 @@ impl Corrected {
 
 /// Whether the turn is a pushback whatever the next prompt says.
 fn pushed_back_anyway(turn: &Turn) -> bool {
-    let mut steers = turn.steers.iter().filter_map(|steer| steer.verdict);
+    let mut steers = turn.steer_verdicts();
     turn.rejected || turn.interrupted || steers.any(|verdict| verdict.reaction == Reaction::Correction)
 }
 

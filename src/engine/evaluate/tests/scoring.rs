@@ -7,6 +7,7 @@ use crate::analyse::Filter;
 use crate::classify::{Classifier, PhraseRule};
 use crate::evaluate::cases::Contender;
 use crate::evaluate::comparison::{Behind, Column};
+use crate::history::tests::Browser;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::view::Slice;
@@ -110,6 +111,17 @@ fn with_every_turn_labelled_the_corrected_rate_is_exact() {
     tab.label_all(Queue::Test);
     let corrected = tab.ask(GetCorrectedRate(all_dates())).unwrap().corrected;
     assert_eq!((corrected.rate, corrected.interval), (0.5, (0.5, 0.5)));
+}
+
+#[test]
+fn stored_history_gives_the_corrected_rate_of_its_transcripts() {
+    let steered = SESSION.replace("say Moved.", "run npm test\nsteer no, wrong file\nsay Moved.");
+    let (mut browser, mut tab) = (Browser::default(), Tab::new(load(&sessions_apart(60, &steered))));
+    tab.edit(Edit::Draw { seed: 1 }).unwrap();
+    tab.label_all(Queue::Test);
+    browser.save(&mut tab.workspace);
+    let with_text = tab.ask(GetCorrectedRate(all_dates())).unwrap();
+    assert_eq!(tab.reopen(browser.visit(&[])).ask(GetCorrectedRate(all_dates())), Some(with_text));
 }
 
 #[test]
