@@ -1,8 +1,8 @@
 //! Two columns of names and strata, as they are typed or as a spreadsheet saves them.
 
 pub const SEPARATORS: [char; 3] = [',', '\t', ';'];
-const NAME_HEADINGS: [&str; 5] = ["task", "name", "task name", "title", "id"];
-const STRATUM_HEADINGS: [&str; 2] = ["stratum", "category"];
+const NAME_HEADINGS: &[&str] = &["task", "tasks", "name", "task name", "title", "id", "ticket", "issue"];
+const STRATUM_HEADINGS: &[&str] = &["stratum", "strata", "category", "type", "kind", "group"];
 const TWO_COLUMNS: &str = "needs just two columns, the name and then the stratum";
 /// Bounds the memory of a line of nothing but separators.
 const MOST_CELLS: usize = 128;
@@ -59,12 +59,16 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Those that are filled.
+    /// From the first that is filled to the last.
     fn cells(&self, line: &str) -> Vec<String> {
         let mut reader = csv::ReaderBuilder::new();
         let mut reader =
             reader.has_headers(false).delimiter(self.separator as u8).from_reader(line.as_bytes());
         let row = reader.records().flatten().next().unwrap_or_default();
-        row.iter().filter(|cell| !cell.trim().is_empty()).take(MOST_CELLS).map(str::to_owned).collect()
+        let is_blank = |cell: &str| cell.trim().is_empty();
+        let mut cells: Vec<_> =
+            row.iter().skip_while(|cell| is_blank(cell)).take(MOST_CELLS).map(str::to_owned).collect();
+        cells.truncate(cells.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1));
+        cells
     }
 }

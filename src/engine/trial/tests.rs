@@ -211,10 +211,12 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
         "Task,Stratum\r\n\"Cart, then totals\",\"unformed\"\r\n,\r\nRename it,clear control,\r\n",
         "sep=;\nWhat to do;Category\nCart, then totals;unformed\nRename it;clear control",
         "Name;Category\nCart, then totals;unformed\nRename it;clear control",
+        "Tickets;Type\nCart, then totals;unformed\nRename it;clear control",
         "Cart, then totals;unformed\rRename\u{a0}it;clear control",
     ] {
         assert_eq!(Task::list(saved).as_ref(), Ok(&typed), "{saved}");
     }
+    assert_eq!(Task::list("[UI] Gift notes,unformed").unwrap()[0].task, "[UI] Gift notes");
     for swapped in ["stratum,task\nunformed,Cart", "unformed,Cart\nClear control,Rename it"] {
         assert!(Task::list(swapped).unwrap_err().contains("the name and then the stratum"), "{swapped}");
     }
@@ -222,7 +224,11 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
 
 #[test]
 fn a_row_with_a_cell_too_many_or_too_few_is_refused() {
-    for table in ["task,stratum\nRename it,clear control,ask Bo", "Cart;unformed\nGift notes, with a card;"] {
+    for table in [
+        "task,stratum\nRename it,clear control,ask Bo",
+        "Cart;unformed\nGift notes, with a card;",
+        "Cart,unformed\nDark mode,,ask Bo",
+    ] {
         assert!(Task::list(table).unwrap_err().starts_with(", line 2: needs"), "{table}");
     }
 }
