@@ -33,6 +33,10 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+pub fn is_uuid(name: &str) -> bool {
+    name.len() == 36 && name.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}
+
 /// When a version 7 UUID was made, in milliseconds since the Unix epoch.
 pub fn uuid_time(uuid: &str) -> Option<i64> {
     let part = |range| i64::from_str_radix(uuid.get(range)?, 16).ok();

@@ -66,11 +66,15 @@ impl Workspace {
     pub fn add(&mut self, Reading { source, threads, titles }: Reading) {
         let namesakes = self.by_path.entry(source.path.clone()).or_default();
         let session = threads.first().map(|thread| &thread.session);
-        let is_same_file = |&index: &usize| {
-            let known = self.files[index].threads.first().map(|thread| &thread.session);
-            known.zip(session).is_none_or(|(known, new)| known == new)
+        let session_of = |index: usize| self.files[index].threads.first().map(|thread| &thread.session);
+        // A file can grow into a transcript, or fail to be read again. A larger one with no threads is another file.
+        let is_other_state = |&index: &usize| match (session_of(index), session) {
+            (None, Some(_)) => self.files[index].source.bytes < source.bytes,
+            (Some(_), None) => source.bytes < self.files[index].source.bytes,
+            _ => false,
         };
-        let index = match namesakes.iter().copied().find(is_same_file) {
+        let same = namesakes.iter().copied().find(|&index| session_of(index) == session);
+        let index = match same.or_else(|| namesakes.iter().copied().find(is_other_state)) {
             Some(known) if self.files[known].source.bytes > source.bytes => return,
             Some(known) => known,
             None => {

@@ -31,6 +31,7 @@ pub fn sessions(
     titles: &[&Title],
     settings: &Settings,
 ) -> (Vec<Session>, Replayed) {
+    drop_stray_workers(&mut threads);
     threads.sort_by_cached_key(|thread| precedence(thread));
     let surveys = parallel::map(&threads, |thread| Survey::of(thread, settings));
     let titled_keys: Vec<_> = titles.iter().flat_map(|title| title_keys(title)).collect();
@@ -50,6 +51,18 @@ pub fn sessions(
     }
     naming::name(&mut sessions, titled.into_iter());
     (sessions, replayed)
+}
+
+/// Taken out of its folder, a worker's file can pass for a session of the person's.
+fn drop_stray_workers(threads: &mut Vec<&Thread<SharedEvents>>) {
+    let workers: FxHashSet<_> = (threads.iter().copied())
+        .filter(|thread| {
+            matches!(thread.role, Role::Worker { .. }) && thread.session != side_id(&thread.role)
+        })
+        .map(|thread| (thread.agent, side_id(&thread.role)))
+        .collect();
+    threads
+        .retain(|thread| thread.role != Role::Main || !workers.contains(&(thread.agent, &*thread.session)));
 }
 
 /// Originals come before their copies: a copy starts no earlier, and goes on for longer.
@@ -104,6 +117,7 @@ struct Ledger<'a> {
     mains: Vec<usize>,
     /// The other piles, by session and [`side_id`].
     sides: FxHashMap<(usize, &'a str), usize>,
+    /// By the agent's [family](Agent::family), as are the workers' files.
     by_native_id: FxHashMap<(Agent, &'a str), usize>,
     /// The keys that will be looked up after they were filed.
     repeats: FxHashSet<Id>,
@@ -166,11 +180,15 @@ impl<'a> Ledger<'a> {
     }
 
     fn session_for(&mut self, thread: &'a Thread<SharedEvents>) -> usize {
-        let index = *self.by_native_id.entry((thread.agent, &thread.session)).or_insert(self.sessions.len());
+        let family = thread.agent.family();
+        let index = *self.by_native_id.entry((family, &thread.session)).or_insert(self.sessions.len());
         if index == self.sessions.len() {
             self.sessions.push(Session::new(thread.agent, &thread.session));
             let main = self.new_pile(index, &Role::Main);
             self.mains.push(main);
+        }
+        if thread.agent != family {
+            self.sessions[index].agent = thread.agent;
         }
         if self.sessions[index].project.is_empty() {
             self.sessions[index].cwd = thread.cwd.clone().unwrap_or_default();
@@ -197,9 +215,9 @@ impl<'a> Ledger<'a> {
     fn is_superseded(&mut self, thread: &'a Thread<SharedEvents>) -> bool {
         let Role::Worker { id, relayed } = &thread.role else { return false };
         if !relayed {
-            self.worker_files.insert((thread.agent, id));
+            self.worker_files.insert((thread.agent.family(), id));
         }
-        *relayed && self.worker_files.contains(&(thread.agent, id))
+        *relayed && self.worker_files.contains(&(thread.agent.family(), id))
     }
 
     fn owner(&self, key: Id) -> Option<Owner> {
@@ -256,7 +274,7 @@ impl<'a> Ledger<'a> {
     /// The session that `title` names.
     fn titled(&self, title: &Title) -> Option<usize> {
         match &title.of {
-            Titled::Session(agent, id) => self.by_native_id.get(&(*agent, id.as_str())).copied(),
+            Titled::Session(agent, id) => self.by_native_id.get(&(agent.family(), id.as_str())).copied(),
             Titled::OwnerOf(_) => {
                 title_keys(title).find_map(|key| self.owner(key)).map(|owner| self.piles[owner.pile].session)
             }
@@ -272,7 +290,7 @@ fn title_keys(title: &Title) -> impl Iterator<Item = Id> {
 
 /// Ids are hashes already.
 fn key_of(agent: Agent, id: Id) -> Id {
-    Id(id.0.wrapping_add(agent as u64))
+    Id(id.0.wrapping_add(agent.family() as u64))
 }
 
 fn side_id(role: &Role) -> &str {

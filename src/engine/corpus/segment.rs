@@ -47,7 +47,7 @@ fn unmeasured(session: &Session, place: usize, cuts: Vec<TurnText>) -> impl Iter
 
 /// The id of a turn that `prompt` opens, if the format gives the prompt an id.
 pub(super) fn turn_id(agent: Agent, prompt: &Event) -> Option<Id> {
-    prompt.id().map(|native| Id::of(agent.key()).nth(native.0))
+    prompt.id().map(|native| Id::of(agent.family().key()).nth(native.0))
 }
 
 struct Rules {

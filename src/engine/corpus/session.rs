@@ -33,7 +33,7 @@ impl Deref for SharedEvent {
 }
 
 pub struct Session {
-    /// A hash of the agent and the full native id.
+    /// A hash of the agent's [family](Agent::family) and the full native id.
     pub key: Id,
     pub agent: Agent,
     pub native_id: String,
@@ -73,7 +73,7 @@ impl Session {
     }
 
     pub fn key_of(agent: Agent, native_id: &str) -> Id {
-        Id::of(agent.key()).and(native_id)
+        Id::of(agent.family().key()).and(native_id)
     }
 
     /// Eight characters of the native id, for display only.

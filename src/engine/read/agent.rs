@@ -79,6 +79,15 @@ impl Agent {
         }
     }
 
+    /// The agent whose records it writes. A file that has left its folder may pass for that one's, so they share ids.
+    pub fn family(self) -> Self {
+        match self {
+            Self::OpenClaw => Self::Pi,
+            Self::Qoder => Self::ClaudeCode,
+            own => own,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::ClaudeCode => "Claude Code",

@@ -119,6 +119,42 @@ fn a_cursor_worker_is_known_by_its_folder() {
 }
 
 #[test]
+fn a_cursor_file_out_of_its_folder_is_neither_lost_nor_counted_twice() {
+    let file = |text: &str| lines(&[json!({ "role": "user", "message": { "content": [{ "text": text }] } })]);
+    let renamed = load(&[("a/chat.jsonl", file("Add a cart.")), ("b/chat.jsonl", file("Add a till."))]);
+    assert_eq!(renamed.corpus().turns.len(), 2);
+
+    let name = "0f8a1c52-7d3e-4b19-9a60-5c2e8d4f7b31.jsonl";
+    let in_place = format!("shop/agent-transcripts/p/subagents/{name}");
+    let worker = load(&[(name, file("Find it.")), (&in_place, file("Find it."))]);
+    assert_eq!((worker.corpus().sessions.len(), worker.corpus().turns.len()), (1, 0));
+}
+
+#[test]
+fn a_file_that_only_its_folder_gives_away_is_one_session_outside_it_too() {
+    for (plain, folder, agent) in
+        [(Agent::Pi, ".openclaw", Agent::OpenClaw), (Agent::ClaudeCode, ".qoder", Agent::Qoder)]
+    {
+        let &(.., text) = FIXTURES.iter().find(|fixture| fixture.0 == plain).unwrap();
+        let ids =
+            |files: &[(&str, &str)]| Vec::from_iter(load(files).corpus().turns.iter().map(|turn| turn.id));
+        let both = [("a.jsonl", text), (&format!("{folder}/a.jsonl"), text)];
+        assert_eq!((ids(&both), ids(&both[1..])), (ids(&both[..1]), ids(&both[..1])));
+        assert_eq!(Vec::from_iter(load(&both).corpus().sessions.iter().map(|it| it.agent)), [agent]);
+    }
+}
+
+#[test]
+fn a_larger_file_of_the_same_name_does_not_displace_a_transcript() {
+    let (own, other) = (transcript("one", "you tidy the cart"), "{\"level\": \"info\"}\n".repeat(500));
+    for files in [[&own, &other], [&other, &own]] {
+        let workspace = load(&files.map(|text| ("events.jsonl", text)));
+        assert_eq!((workspace.sources().count(), workspace.corpus().turns.len()), (2, 1));
+    }
+    assert_eq!(load(&[("events.jsonl", ""), ("events.jsonl", &own)]).sources().count(), 1);
+}
+
+#[test]
 fn aider_reads_alike_with_any_line_ending() {
     let file =
         "\n# aider chat started at 2026-03-10 09:00:00\n\n#### add a cart  \n\nAdded.\n\n#### now a till  \n";

@@ -1,4 +1,5 @@
 //! Cursor's agent transcripts. They have no ids, so the file's name is the session's, and its folder tells a worker.
+//! A file that was moved and renamed is known by its first record as well.
 //!
 //! The person's words are inside `<user_query>`, and whatever surrounds that is the editor's context.
 //! A message without the tag is the person's, unless it is nothing but the editor's other tags.
@@ -12,7 +13,7 @@ use super::track::{Track, Writer};
 use super::triage::{file_stem, folder};
 use super::{Agent, Reading};
 use crate::event::{EventKind, Form, Millis, NoiseReason, Place, Role};
-use crate::id::Id;
+use crate::id::{Id, is_uuid};
 
 const CONTEXT_TAGS: &[&str] = &[
     "timestamp",
@@ -33,6 +34,8 @@ pub fn recognises(record: Json) -> bool {
 
 pub struct Cursor {
     session: String,
+    /// Until the first record has been added to `session`, where other files may have that name.
+    needs_mark: bool,
     role: Role,
     track: Track,
 }
@@ -47,12 +50,19 @@ impl Cursor {
         let mut track = Track::default();
         // The project's folder is its path with dashes for slashes, which cannot be undone.
         track.cwd = path.split_once("/agent-transcripts/").map(|(project, _)| project.to_owned());
-        Self { session, role, track }
+        let needs_mark = role == Role::Main
+            && track.cwd.is_none()
+            && !is_uuid(&session)
+            && folder(path, 1) != Some(&session);
+        Self { session, needs_mark, role, track }
     }
 }
 
 impl Format for Cursor {
     fn record(&mut self, record: Json, place: Place, reading: &mut Reading) {
+        if std::mem::take(&mut self.needs_mark) {
+            self.session = format!("{}-{}", Id::of(record.raw()), self.session);
+        }
         let content = record.get("message").get("content");
         let out = &mut self.track.writer(None, None, place);
         match &*record.get("role").or(record.get("type")).text() {

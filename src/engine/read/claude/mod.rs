@@ -22,7 +22,7 @@ use super::track::{Track, Writer};
 use super::triage::file_stem;
 use super::{Agent, Reading};
 use crate::event::{EventKind, NoiseReason, Place, Role, Thread, Title, TitleRank, Titled};
-use crate::id::Id;
+use crate::id::{Id, is_uuid};
 use queue::Queue;
 
 /// Record types that hold nothing that Debrief uses.
@@ -214,10 +214,6 @@ fn role_of(id: String, relayed: bool, track: &Track) -> Role {
     } else {
         Role::Worker { id, relayed }
     }
-}
-
-fn is_uuid(name: &str) -> bool {
-    name.len() == 36 && name.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
 pub fn tool_text(record: Json, call: Id) -> Option<String> {
