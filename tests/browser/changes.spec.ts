@@ -116,6 +116,15 @@ test("no marker reaches a shared file, and summaries stand side by side", async 
   await expect(page.locator(".answer")).toHaveText("Pushback runs from 31% to 54% across 2 summaries.");
   await expect(page.getByRole("row", { name: /^Sessions/ })).toHaveText("Sessions712");
   await expect(page.getByRole("alert")).toHaveText("cy.json is not a Debrief summary.");
+
+  await page.getByRole("button", { name: "Clear" }).click();
+  const namesakes = [summary, files["bo.json"]].map((text) => ({
+    name: "ours.json",
+    mimeType: "",
+    buffer: Buffer.from(text),
+  }));
+  await page.setInputFiles('[data-import="Open summaries"]', namesakes);
+  await expect(page.getByRole("columnheader", { name: "ours 2" })).toBeVisible();
 });
 
 test("a rule adopted over old transcripts asks for recent ones", async ({ app, page, folder }) => {

@@ -10,7 +10,7 @@ use crate::stored::{Gone, Record, kind_of};
 use crate::trial::{Trial, TrialRun};
 
 pub const KINDS: &[Kind] = &[
-    kind::<SessionRecord>("session"),
+    kind::<SessionRecord>("session record"),
     kind::<Change>("change"),
     kind::<Deletion>("deletion"),
     kind::<Label>("label"),

@@ -115,7 +115,7 @@ pub fn forget(stored: &[Entry], gone: &Gone) -> Vec<Write> {
 /// What some entries amount to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stock {
-    /// Such as "12 sessions" and "3 labels".
+    /// Such as "12 session records" and "3 labels".
     pub kinds: Vec<String>,
     pub bytes: u64,
     /// Entries that are damaged, or were saved by a newer version.

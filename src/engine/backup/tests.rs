@@ -69,7 +69,7 @@ fn a_newer_or_damaged_backup_is_refused() {
         (file.replacen("\"version\":1", "\"version\":2", 1), "newer version"),
         (
             file.replace("\"version\":1,\"session\"", "\"version\":2,\"session\""),
-            "a session that was saved by a newer",
+            "a session record that was saved by a newer",
         ),
         (file[..file.len() / 2].to_owned(), "not a JSON object"),
         (file.replace("Hook", "Hool"), "checksum"),

@@ -27,6 +27,8 @@ pub struct BeforeAfter {
     pub left_out_from: Day,
     pub left_out: Rate,
     pub left_out_turns: Vec<Id>,
+    /// The last day of the period after.
+    pub until: Day,
     /// The day of the newest turn in its scope, if that came before the days that are compared.
     pub ended_early: Option<Day>,
     pub over_time: Vec<Point>,
@@ -70,6 +72,7 @@ impl BeforeAfter {
             left_out_from: periods.before.1 + 1,
             left_out: total(left_out),
             left_out_turns: ids(left_out),
+            until: periods.after.1,
             ended_early: span(&cases).map(|(_, last)| last).filter(|&last| last < periods.before.0),
             over_time: over_time(within(&cases, (periods.before.0, periods.after.1)), change.day),
             placebos,

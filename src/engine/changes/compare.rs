@@ -21,6 +21,8 @@ pub struct Comparison {
     pub second: Side,
     /// `None` until both sides are large enough.
     pub difference: Option<Difference>,
+    /// How many cases a side needs for that.
+    pub fewest: usize,
     /// Of the second side against the first.
     pub outcome: Outcome,
     /// What else could explain the difference, and what was left out.
@@ -110,7 +112,8 @@ impl Comparison {
                 more => Outcome::TooEarly(round_up(more)),
             },
         };
-        Self { measure: measure.clone(), first, second, difference, outcome, cautions }
+        let fewest = workspace.settings().change_min_turns;
+        Self { measure: measure.clone(), first, second, difference, fewest, outcome, cautions }
     }
 
     /// The turns of two models, agents or projects.

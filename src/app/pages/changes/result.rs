@@ -60,14 +60,18 @@ pub fn result(change: &Change, found: &BeforeAfter) -> AnyView {
     let left_out_turns = behind(format!("Left out: {left_out_days}"), &found.left_out_turns);
     let next_step = match comparison.outcome {
         Outcome::TooEarly(_) => {
-            Some("Counting starts on the day after the change. Drop your transcripts again later.")
+            Some("Counting starts on the day after the change. Drop your transcripts again later.".to_owned())
         }
         Outcome::NoSequel => {
-            Some("Its period is over. Drop any transcripts of those days, or widen its scope.")
+            let days = format::days(change.day + 1, found.until);
+            Some(format!(
+                "The period after it, {days}, is over. Drop any transcripts of those days, or widen its scope."
+            ))
         }
-        Outcome::NoBaseline => {
-            Some("Drop older transcripts, or edit the change: widen its scope, or leave out fewer days.")
-        }
+        Outcome::NoBaseline => Some(
+            "Drop older transcripts, or edit the change: widen its scope, or leave out fewer days."
+                .to_owned(),
+        ),
         _ => None,
     };
     let (sides, bars) = (verdict::figures(comparison, SIDES), verdict::bars(comparison, SIDES));

@@ -59,7 +59,10 @@ pub fn figures(comparison: &Comparison, names: [&str; 2]) -> AnyView {
         Some(difference) => {
             (format!("{} points", points(difference.value)), format!("95% interval: {}", range(difference)))
         }
-        None => ("–".to_owned(), format!("needs enough turns in {MIN_SESSIONS} sessions a side")),
+        None => {
+            let fewest = counted(comparison.fewest, comparison.measure.unit());
+            ("–".to_owned(), format!("each side needs {fewest}, in {MIN_SESSIONS} sessions"))
+        }
     };
     view! {
         {side(names[0], &comparison.first)}

@@ -72,6 +72,10 @@ fn join(members: &mut Vec<Member>, file_name: &str, summary: Summary) {
     if members.iter().all(|(_, known)| *known != summary) {
         let name = debrief::text::without_extension(file_name);
         let name = if summary.invented { format!("{name} (sample)") } else { name.to_owned() };
+        let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+        let name = names
+            .find(|name| members.iter().all(|(known, _)| known != name))
+            .expect("numbers do not run out");
         members.insert(members.partition_point(|(known, _)| *known <= name), (name, summary));
     }
 }
