@@ -6,7 +6,7 @@ pub mod pages;
 use std::cell::RefCell;
 
 use debrief::read::read_bytes;
-use debrief::stored::Entry;
+use debrief::stored::{Entry, Write};
 use debrief::view::Query;
 use debrief::view::changes::LoadChanges;
 use debrief::view::labels::LoadLabels;
@@ -47,4 +47,8 @@ pub fn load_stored(workspace: &mut Workspace, entries: &[Entry]) {
     if let Some((_, json)) = entries.iter().find(|(key, _)| key == "settings") {
         _ = ChangeSettings::Load(json.clone()).answer(workspace);
     }
+}
+
+pub fn entries_put(writes: Vec<Write>) -> Vec<Entry> {
+    writes.into_iter().filter_map(|write| Some((write.key, write.json?))).collect()
 }

@@ -6,7 +6,7 @@ use debrief::backup;
 use debrief::history::Target;
 use debrief::view::Query;
 use debrief::view::storage::{Delete, GetUnsaved};
-use debrief_fuzz::{add_a_session, in_empty_workspace, load_stored, mutate, pages};
+use debrief_fuzz::{add_a_session, entries_put, in_empty_workspace, load_stored, mutate, pages};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ fuzz_target!(|file: &str| {
     };
     let entries: Vec<_> = records.into_iter().map(|(key, record)| (key, record.to_string())).collect();
     let restored = backup::read(&backup::write(&entries, 0)).expect("our own backup opens");
-    let stored = backup::restore(restored, &entries).put;
+    let stored = entries_put(backup::restore(restored, &entries));
     in_empty_workspace(|workspace| {
         add_a_session(workspace);
         load_stored(workspace, &stored);

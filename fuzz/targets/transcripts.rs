@@ -7,7 +7,7 @@
 use debrief::read::{FileReader, read_bytes};
 use debrief::view::Query;
 use debrief::view::storage::GetUnsaved;
-use debrief_fuzz::{in_empty_workspace, load_stored, mutate, pages};
+use debrief_fuzz::{entries_put, in_empty_workspace, load_stored, mutate, pages};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max: usize, seed: u32| { mutate(data, size, max, seed) });
@@ -25,7 +25,7 @@ fuzz_target!(|input: &[u8]| in_empty_workspace(|workspace| {
         readings.into_iter().for_each(|reading| workspace.add(reading));
     }
     pages::about_turns(workspace);
-    let saved = GetUnsaved(0).answer(workspace).0.put;
+    let saved = entries_put(GetUnsaved(0).answer(workspace).0);
     assert_eq!(debrief::backup::Stock::of(&saved).unread, 0, "the history that was saved cannot be read");
     workspace.clear();
     load_stored(workspace, &saved);
