@@ -133,7 +133,8 @@ async function timeViews(page: Page): Promise<void> {
   }
   await timeView(page, { hash: "#/sessions?days=all" });
   const keys = [];
-  for (const search of ["t", "te", "tes", "test"]) keys.push(await timeView(page, { search }));
+  // The last is in no session, so all their text is searched.
+  for (const search of ["t", "te", "tes", "test", "test quux"]) keys.push(await timeView(page, { search }));
   row("search sessions, slowest key", Math.max(...keys), "ms");
   await timeView(page, { hash: "#/label?days=all" });
   const labels = [];

@@ -18,16 +18,22 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(corpus: &'a Corpus, settings: &'a Settings, filter: &Filter, today: Day) -> Self {
+        let is_narrowed = filter.project.is_some() || filter.agent.is_some() || filter.model.is_some();
         let sessions: Vec<bool> = corpus.sessions.iter().map(|session| filter.admits(session)).collect();
         let has_model =
             |turn: Option<&Turn>| filter.model.is_none() || turn.is_some_and(|t| t.model == filter.model);
-        let mut turns: Vec<_> =
-            corpus.oldest_first().filter(|turn| sessions[turn.session] && has_model(Some(turn))).collect();
+        // Looking at every turn is slow, so a filter that lets all through does not.
+        let mut turns: Vec<_> = corpus.oldest_first().collect();
+        if is_narrowed {
+            turns.retain(|turn| sessions[turn.session] && has_model(Some(turn)));
+        }
         let window = match filter.dates {
             Dates::Auto => widen(&turns, settings, today),
             dates => Window::new(dates, today),
         };
-        turns.retain(|turn| window.contains(turn.day));
+        if window.days.is_some() {
+            turns.retain(|turn| window.contains(turn.day));
+        }
         let workers = (corpus.workers.iter())
             .filter(|worker| sessions[worker.session] && window.contains(worker.day))
             .filter(|worker| has_model(worker.turn.map(|turn| &corpus.turns[turn])))

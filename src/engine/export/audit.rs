@@ -102,9 +102,9 @@ struct RunRow {
 }
 
 pub fn file<'a>(audit: &'a Audit, scope: &Scope<'a>) -> File<'a> {
-    let sessions = audit.within(scope);
+    let (sessions, spending) = (audit.within(scope), audit.spending(scope));
     let background = audit::background(&sessions, scope.settings);
-    let models = audit::by_model(&sessions);
+    let models = audit::by_model(&spending);
     let model = |&(name, spent): &(&'a str, Spent)| ModelRow {
         model: Some(name).filter(|name| !name.is_empty()),
         counts: Some(spent).into(),
@@ -117,7 +117,7 @@ pub fn file<'a>(audit: &'a Audit, scope: &Scope<'a>) -> File<'a> {
         totals: (!models.is_empty()).then(|| models.iter().map(|&(_, spent)| spent).sum()).into(),
         background_flags: background.iter().map(|flag| flag.key()).collect(),
         models: models.iter().map(model).collect(),
-        days: audit::by_day(&sessions).into_iter().map(day).collect(),
+        days: audit::by_day(&spending).into_iter().map(day).collect(),
         sessions: (audit::ranked(sessions, &background).iter())
             .map(|audited| session_row(audited, audited.gravity(&background), scope))
             .collect(),
@@ -126,7 +126,7 @@ pub fn file<'a>(audit: &'a Audit, scope: &Scope<'a>) -> File<'a> {
 
 fn session_row<'a>(audited: &Audited<'a>, severity: Option<Gravity>, scope: &Scope) -> SessionRow<'a> {
     let session = audited.session;
-    let workers = audited.workers().into_iter();
+    let workers = audited.spending.workers().into_iter();
     let runs = audited.stuck.iter().map(|run| RunRow {
         turn: run.start,
         first: run.numbers.0,
@@ -144,13 +144,13 @@ fn session_row<'a>(audited: &Audited<'a>, severity: Option<Gravity>, scope: &Sco
         severity,
         wasted_tokens: audited.wasted(),
         totals: Totals {
-            own: audited.own().into(),
-            combined_total: audited.combined().map(|spent| spent.tokens.total()),
+            own: audited.spending.own().into(),
+            combined_total: audited.spending.combined().map(|spent| spent.tokens.total()),
         },
         subagents: Subagents {
-            status: if audited.delegated().is_some() { "checked" } else { "unchecked" },
-            unchecked_files: audited.unsettled_files,
-            totals: audited.delegated().map(|spent| Some(spent).into()),
+            status: if audited.spending.delegated().is_some() { "checked" } else { "unchecked" },
+            unchecked_files: audited.spending.unsettled_files,
+            totals: audited.spending.delegated().map(|spent| Some(spent).into()),
             workers: workers
                 .map(|worker| WorkerRow { id: worker.id, counts: Some(worker.spent).into() })
                 .collect(),

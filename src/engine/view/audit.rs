@@ -70,7 +70,11 @@ impl Query for GetAudit {
             sessions_without_turns: sessions.iter().filter(|audited| audited.turns.is_empty()).count(),
             wasted: flags.iter().map(|row| row.wasted).fold(0, u64::saturating_add),
             flags,
-            unsettled_files: sessions.iter().flat_map(|audited| audited.unsettled_files).cloned().collect(),
+            unsettled_files: sessions
+                .iter()
+                .flat_map(|audited| audited.spending.unsettled_files)
+                .cloned()
+                .collect(),
             bytes_per_token: workspace.settings().bytes_per_token,
         }
     }
@@ -126,9 +130,11 @@ impl Query for ListAudited {
             Reverse(match self.order {
                 AuditOrder::Gravest => 0,
                 AuditOrder::Wasted => audited.wasted(),
-                AuditOrder::Tokens => {
-                    audited.combined().or(audited.own()).map_or(0, |spent| spent.tokens.total())
-                }
+                AuditOrder::Tokens => audited
+                    .spending
+                    .combined()
+                    .or(audited.spending.own())
+                    .map_or(0, |spent| spent.tokens.total()),
             })
         });
         self.slice.of(&sessions, |audited| audited_row(audited, &background))
@@ -153,10 +159,10 @@ fn audited_row(audited: &Audited, background: &[Flag]) -> AuditedRow {
         stuck: audited.stuck.clone(),
         findings,
         wasted: audited.wasted(),
-        own: audited.own(),
-        delegated: audited.delegated(),
-        combined: audited.combined(),
-        unsettled_files: audited.unsettled_files.to_vec(),
+        own: audited.spending.own(),
+        delegated: audited.spending.delegated(),
+        combined: audited.spending.combined(),
+        unsettled_files: audited.spending.unsettled_files.to_vec(),
     }
 }
 

@@ -31,7 +31,7 @@ impl Query for GetTokens {
 
     fn answer(self, workspace: &mut Workspace) -> TokensView {
         let scope = workspace.scope(&self.0);
-        let sessions = workspace.audit().within(&scope);
+        let sessions = workspace.audit().spending(&scope);
         let days: Vec<_> =
             audit::by_day(&sessions).into_iter().filter_map(|(day, spent)| Some((day?, spent))).collect();
         let period = |(first, last)| {
@@ -42,7 +42,7 @@ impl Query for GetTokens {
         let models = audit::by_model(&sessions);
         TokensView {
             all: models.iter().map(|&(_, spent)| spent).sum(),
-            unrecorded_sessions: sessions.iter().filter(|audited| !audited.has_tokens()).count(),
+            unrecorded_sessions: sessions.iter().filter(|it| !it.has_tokens()).count(),
             models: models.into_iter().map(|(name, spent)| (name.to_owned(), spent)).collect(),
             periods: periods.into_iter().map(period).collect(),
         }
@@ -72,9 +72,9 @@ impl Query for ListWorkerTokens {
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
         let corpus = workspace.corpus();
-        let sessions = workspace.audit().within(&workspace.scope(&self.filter));
+        let sessions = workspace.audit().spending(&workspace.scope(&self.filter));
         let mut workers: Vec<_> = (sessions.iter())
-            .flat_map(|audited| audited.workers().into_iter().map(move |usage| (audited.session, usage)))
+            .flat_map(|it| it.workers().into_iter().map(move |usage| (it.session, usage)))
             .collect();
         workers.sort_by_key(|(_, usage)| Reverse(usage.spent.tokens.total()));
         let reported: FxHashMap<_, _> = (corpus.workers.iter())

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Audit, Check, Flag, Gravity, Hit, Signal, Spent, Usage, Value};
+use super::{Audit, Check, Flag, Gravity, Hit, Signal, Spending, Usage, Value};
 use crate::analyse::Scope;
 use crate::analyse::stuck::{self, StuckRun};
 use crate::corpus::{Session, Turn};
@@ -13,15 +13,13 @@ use crate::text::counted;
 
 pub struct Audited<'a> {
     pub session: &'a Session,
-    /// Those in scope, as are the hits and the usage.
+    /// Those in scope, as are the hits.
     pub turns: Vec<&'a Turn>,
     /// In the order of [`Flag::ALL`].
     pub findings: [Finding<'a>; Flag::ALL.len()],
     pub intervention_commands: usize,
     pub stuck: Vec<StuckRun>,
-    pub unsettled_files: &'a [String],
-    /// Without the workers', if one of their files is unsettled.
-    pub(super) usage: Vec<&'a Usage>,
+    pub spending: Spending<'a>,
 }
 
 pub struct Finding<'a> {
@@ -34,39 +32,47 @@ pub struct Finding<'a> {
 
 impl Audit {
     /// Each session that has a turn or spent a token in `scope`, in the corpus's order.
+    pub fn spending<'a>(&'a self, scope: &Scope<'a>) -> Vec<Spending<'a>> {
+        let mut has_turn = vec![false; self.sessions.len()];
+        scope.turns.iter().for_each(|turn| has_turn[turn.session] = true);
+        let model = scope.filter.model.as_ref();
+        let counts = |row: &&Usage| scope.window.contains(row.day) && model.is_none_or(|it| *it == row.model);
+        let sessions = scope.corpus.sessions.iter().zip(&self.sessions).zip(has_turn);
+        let admitted = sessions.filter(|((session, _), _)| scope.filter.admits(session));
+        let spending = admitted.filter_map(|((session, evidence), has_turn)| {
+            let usage: Vec<_> = evidence.usage.iter().filter(counts).collect();
+            (has_turn || !usage.is_empty()).then(|| Spending::new(session, usage, &evidence.unsettled_files))
+        });
+        spending.collect()
+    }
+
+    /// The sessions of [`Audit::spending`], with their flags.
     pub fn within<'a>(&'a self, scope: &Scope<'a>) -> Vec<Audited<'a>> {
         let mut turns = vec![Vec::new(); self.sessions.len()];
         scope.turns.iter().for_each(|&turn| turns[turn.session].push(turn));
         let mut is_in_scope = vec![false; scope.corpus.turns.len()];
         scope.turns.iter().for_each(|turn| is_in_scope[scope.corpus.place_of(turn)] = true);
-        let in_scope = |turn: usize| is_in_scope[turn];
-        let model = scope.filter.model.as_ref();
-        let counts =
-            |hit: &&Hit| hit.turn.map_or(model.is_none() && scope.window.contains(hit.day), in_scope);
-        let sessions = scope.corpus.sessions.iter().zip(&self.sessions).zip(turns);
-        let audited = sessions.filter(|((session, _), _)| scope.filter.admits(session));
-        let audited = audited.filter_map(|((session, evidence), turns)| {
-            let mut usage: Vec<_> = (evidence.usage.iter())
-                .filter(|row| scope.window.contains(row.day) && model.is_none_or(|model| *model == row.model))
-                .collect();
-            if turns.is_empty() && usage.is_empty() {
-                return None;
-            }
-            usage.retain(|row| row.thread.is_none() || evidence.unsettled_files.is_empty());
-            let hits = |flag: Flag| evidence.checks[flag as usize].hits.iter().filter(counts);
-            Some(Audited {
-                session,
+        let any_model = scope.filter.model.is_none();
+        let counts = |hit: &&Hit| {
+            any_model && scope.window.days.is_none()
+                || hit.turn.map_or(any_model && scope.window.contains(hit.day), |turn| is_in_scope[turn])
+        };
+        let audited = |spending: Spending<'a>| {
+            let place = scope.corpus.sessions.element_offset(spending.session).expect("it is the corpus's");
+            let (turns, checks) = (std::mem::take(&mut turns[place]), &self.sessions[place].checks);
+            let hits = |flag: Flag| checks[flag as usize].hits.iter().filter(counts);
+            Audited {
+                session: spending.session,
                 findings: Flag::ALL.map(|flag| {
-                    Finding::new(flag, &evidence.checks[flag as usize], hits(flag).collect(), scope.settings)
+                    Finding::new(flag, &checks[flag as usize], hits(flag).collect(), scope.settings)
                 }),
                 intervention_commands: count(hits(Flag::MustAutomate), |signal| signal == Signal::Command),
                 stuck: stuck::runs(turns.iter().copied(), scope.settings),
                 turns,
-                unsettled_files: &evidence.unsettled_files,
-                usage,
-            })
-        });
-        audited.collect()
+                spending,
+            }
+        };
+        self.spending(scope).into_iter().map(audited).collect()
     }
 }
 
@@ -95,7 +101,8 @@ impl<'a> Finding<'a> {
     }
 
     pub fn wasted(&self) -> u64 {
-        self.hits.iter().fold(0, |sum, hit| sum.saturating_add(hit.wasted))
+        let hits = if self.flag.estimates_waste() { &self.hits[..] } else { &[] };
+        hits.iter().fold(0, |sum, hit| sum.saturating_add(hit.wasted))
     }
 
     /// The reason for the value, in words that quote nothing from the transcript.
@@ -121,31 +128,6 @@ impl<'a> Finding<'a> {
 impl Audited<'_> {
     pub fn finding(&self, flag: Flag) -> &Finding<'_> {
         &self.findings[flag as usize]
-    }
-
-    /// The main thread's. `None` where no tokens were recorded.
-    pub fn own(&self) -> Option<Spent> {
-        self.has_tokens()
-            .then(|| self.spent(|row| row.thread.is_none()))
-            .filter(|_| !self.session.events.is_empty())
-    }
-
-    /// Its workers' and its housekeeping calls'. `None` too while one of their files is unsettled.
-    pub fn delegated(&self) -> Option<Spent> {
-        (self.has_tokens() && self.unsettled_files.is_empty()).then(|| self.spent(|row| row.thread.is_some()))
-    }
-
-    pub fn combined(&self) -> Option<Spent> {
-        self.delegated().map(|_| self.spent(|_| true))
-    }
-
-    pub fn has_tokens(&self) -> bool {
-        self.session.agent.records().tokens
-            && self.session.all_events().any(|event| event.response().is_some())
-    }
-
-    fn spent(&self, wanted: fn(&Usage) -> bool) -> Spent {
-        self.usage.iter().filter(|row| wanted(row)).map(|row| row.spent).sum()
     }
 
     pub fn wasted(&self) -> u64 {

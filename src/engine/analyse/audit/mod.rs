@@ -33,7 +33,7 @@ use phrases::Phrases;
 use steps::Steps;
 pub use steps::action_units;
 pub use tone::Signal;
-pub use usage::{Spent, Usage, WorkerUsage, by_day, by_model};
+pub use usage::{Spending, Spent, Usage, WorkerUsage, by_day, by_model};
 
 const SESSIONS_AT_ONCE: usize = 200;
 

@@ -7,7 +7,6 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::Audited;
 use crate::corpus::Session;
 use crate::day::Day;
 use crate::event::{Event, Role, Tokens};
@@ -91,7 +90,50 @@ pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec
     summed(spending).into_iter().map(row).collect()
 }
 
-impl<'a> Audited<'a> {
+/// A session's tokens under a filter.
+pub struct Spending<'a> {
+    pub session: &'a Session,
+    /// Its workers' files that were still being written, or could not be read.
+    pub unsettled_files: &'a [String],
+    /// Without the workers', if one of their files is unsettled.
+    usage: Vec<&'a Usage>,
+}
+
+impl<'a> Spending<'a> {
+    pub(super) fn new(
+        session: &'a Session,
+        mut usage: Vec<&'a Usage>,
+        unsettled_files: &'a [String],
+    ) -> Self {
+        usage.retain(|row| row.thread.is_none() || unsettled_files.is_empty());
+        Self { session, unsettled_files, usage }
+    }
+
+    /// The main thread's. `None` where no tokens were recorded.
+    pub fn own(&self) -> Option<Spent> {
+        self.has_tokens()
+            .then(|| self.spent(|row| row.thread.is_none()))
+            .filter(|_| !self.session.events.is_empty())
+    }
+
+    /// Its workers' and its housekeeping calls'. `None` too while one of their files is unsettled.
+    pub fn delegated(&self) -> Option<Spent> {
+        (self.has_tokens() && self.unsettled_files.is_empty()).then(|| self.spent(|row| row.thread.is_some()))
+    }
+
+    pub fn combined(&self) -> Option<Spent> {
+        self.delegated().map(|_| self.spent(|_| true))
+    }
+
+    pub fn has_tokens(&self) -> bool {
+        self.session.agent.records().tokens
+            && self.session.all_events().any(|event| event.response().is_some())
+    }
+
+    fn spent(&self, wanted: fn(&Usage) -> bool) -> Spent {
+        self.usage.iter().filter(|row| wanted(row)).map(|row| row.spent).sum()
+    }
+
     /// Empty while one of their files is unsettled.
     pub fn workers(&self) -> Vec<WorkerUsage<'a>> {
         let id = |row: &Usage| self.session.side_threads[row.thread?].worker_id();
@@ -101,16 +143,16 @@ impl<'a> Audited<'a> {
 }
 
 /// The costliest first. A response whose model is not recorded has an empty name.
-pub fn by_model<'a>(sessions: &[Audited<'a>]) -> Vec<(&'a str, Spent)> {
-    let rows = sessions.iter().flat_map(|audited| &audited.usage);
+pub fn by_model<'a>(sessions: &[Spending<'a>]) -> Vec<(&'a str, Spent)> {
+    let rows = sessions.iter().flat_map(|session| &session.usage);
     let mut models = summed(rows.map(|&row| (row.model.as_str(), row.spent)));
     models.sort_by_key(|(_, spent)| Reverse(spent.tokens.total()));
     models
 }
 
 /// The oldest first, after whatever has no date.
-pub fn by_day(sessions: &[Audited]) -> Vec<(Option<Day>, Spent)> {
-    summed(sessions.iter().flat_map(|audited| &audited.usage).map(|row| (row.day, row.spent)))
+pub fn by_day(sessions: &[Spending]) -> Vec<(Option<Day>, Spent)> {
+    summed(sessions.iter().flat_map(|session| &session.usage).map(|row| (row.day, row.spent)))
 }
 
 fn summed<K: Ord>(spending: impl Iterator<Item = (K, Spent)>) -> Vec<(K, Spent)> {

@@ -76,6 +76,9 @@ pub struct Heart {
     pub corrects: bool,
     /// Into its turn's steers.
     steer: Option<usize>,
+    /// These two repeat the message, which is slow to reach for every heart.
+    is_blank: bool,
+    is_answer: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -228,8 +231,11 @@ impl Words {
 
 impl Heart {
     fn of(entry: Entry) -> Self {
-        let (kind, chore, words) = read(entry.event.message().expect("a heart is made from a message"));
-        Self { steer: None, entry, kind, template: false, chore, words, opens_turn: false, corrects: false }
+        let message = entry.event.message().expect("a heart is made from a message");
+        let ((kind, chore, words), is_blank, is_answer) =
+            (read(message), message.text.is_empty(), message.form == Form::Answer);
+        let (steer, template, opens_turn, corrects) = Default::default();
+        Self { entry, kind, template, chore, words, opens_turn, corrects, steer, is_blank, is_answer }
     }
 
     fn habits(&self) -> Habits {
@@ -253,17 +259,17 @@ impl Heart {
 
     /// Their own prose, with nothing pasted and no boilerplate: what `cut.md` holds.
     pub fn is_prose(&self) -> bool {
-        self.kind == Kind::Prompt && !self.template && !self.message().text.is_empty()
+        self.kind == Kind::Prompt && !self.template && !self.is_blank
     }
 
     /// They composed it to tell the agent something.
     pub fn is_brief(&self) -> bool {
-        self.kind != Kind::Slash && !self.template && !self.chore && !self.message().text.is_empty()
+        self.kind != Kind::Slash && !self.template && !self.chore && !self.is_blank
     }
 
     /// Whether rules are looked for in it. An answer to the agent's question is not the person's own idea.
     pub fn may_instruct(&self) -> bool {
-        self.is_brief() && self.message().form != Form::Answer
+        self.is_brief() && !self.is_answer
     }
 
     /// Whether the person corrected or stopped the turn that this opened, if they answered it at all.
