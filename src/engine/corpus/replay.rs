@@ -57,7 +57,8 @@ pub fn sessions(
 fn drop_stray_workers(threads: &mut Vec<&Thread<SharedEvents>>) {
     let workers: FxHashSet<_> = (threads.iter().copied())
         .filter(|thread| {
-            matches!(thread.role, Role::Worker { .. }) && thread.session != side_id(&thread.role)
+            matches!(thread.role, Role::Worker { relayed: false, .. })
+                && thread.session != side_id(&thread.role)
         })
         .map(|thread| (thread.agent, side_id(&thread.role)))
         .collect();
