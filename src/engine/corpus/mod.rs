@@ -90,6 +90,11 @@ impl Corpus {
         self.session_of(turn).turns.start + turn.number as usize - 1
     }
 
+    /// Into [`Corpus::sessions`], of which `session` is one.
+    pub fn place_of_session(&self, session: &Session) -> usize {
+        self.sessions.element_offset(session).expect("it is one of the corpus's")
+    }
+
     /// The turns of its session that came before `turn`.
     pub fn before(&self, turn: &Turn) -> &[Turn] {
         &self.turns[self.session_of(turn).turns.start..self.place_of(turn)]

@@ -28,7 +28,7 @@ impl<'a> Pile<'a> {
         self.opening.iter().chain(self.rest.iter().copied())
     }
 
-    pub fn expect(&mut self, thread: &'a SharedEvents) {
+    pub fn offer_source(&mut self, thread: &'a SharedEvents) {
         self.source.get_or_insert(thread);
     }
 

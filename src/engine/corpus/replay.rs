@@ -136,7 +136,7 @@ impl<'a> Ledger<'a> {
         let Survey { events, keys, messages } = survey;
         let session = self.session_for(thread);
         let pile = self.pile_for(session, &thread.role);
-        self.piles[pile].expect(events);
+        self.piles[pile].offer_source(events);
         let is_main = thread.role == Role::Main;
         let superseded = self.is_superseded(thread);
         let forked =

@@ -1,4 +1,4 @@
-//! The form that adds, writes or removes a change.
+//! The form that adds, edits or removes a change.
 
 use debrief::changes::{Change, Measure};
 use debrief::id::Id;

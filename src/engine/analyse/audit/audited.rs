@@ -58,7 +58,7 @@ impl Audit {
                 || hit.turn.map_or(any_model && scope.window.contains(hit.day), |turn| is_in_scope[turn])
         };
         let audited = |spending: Spending<'a>| {
-            let place = scope.corpus.sessions.element_offset(spending.session).expect("it is the corpus's");
+            let place = scope.corpus.place_of_session(spending.session);
             let (turns, checks) = (std::mem::take(&mut turns[place]), &self.sessions[place].checks);
             let hits = |flag: Flag| checks[flag as usize].hits.iter().filter(counts);
             Audited {
@@ -101,6 +101,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn wasted(&self) -> u64 {
+        // The other flags have most of the hits, and no estimate to add.
         let hits = if self.flag.estimates_waste() { &self.hits[..] } else { &[] };
         hits.iter().fold(0, |sum, hit| sum.saturating_add(hit.wasted))
     }

@@ -124,7 +124,7 @@ impl WordsStart {
 }
 
 fn hearts_and_heads(session: &Session, corpus: &Corpus, zone: &TimeZone) -> (Vec<Heart>, Vec<Entry>) {
-    let origin = corpus.sessions.element_offset(session).expect("it is one of the corpus's");
+    let origin = corpus.place_of_session(session);
     let (turns, mut hearts, mut heads) = (corpus.turns_of(session), Vec::new(), Vec::new());
     let events = session.threads().flat_map(|thread| (0..thread.len()).map(move |index| (thread, index)));
     for (position, (thread, index)) in events.enumerate() {
@@ -232,8 +232,8 @@ impl Words {
 impl Heart {
     fn of(entry: Entry) -> Self {
         let message = entry.event.message().expect("a heart is made from a message");
-        let ((kind, chore, words), is_blank, is_answer) =
-            (read(message), message.text.is_empty(), message.form == Form::Answer);
+        let (kind, chore, words) = read(message);
+        let (is_blank, is_answer) = (message.text.is_empty(), message.form == Form::Answer);
         let (steer, template, opens_turn, corrects) = Default::default();
         Self { entry, kind, template, chore, words, opens_turn, corrects, steer, is_blank, is_answer }
     }

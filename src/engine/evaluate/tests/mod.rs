@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use super::queue::Queue;
 use super::{Choice, Edit, Edited, LabelSet};
 use crate::classify::Reaction;
+use crate::history::tests::Browser;
 use crate::id::Id;
 use crate::testing::{all_dates, load, sessions_apart};
 use crate::view::Query;
@@ -41,12 +42,9 @@ impl Tab {
 
     fn edit(&mut self, edit: Edit) -> Result<Edited, String> {
         let edited = edit.apply(&mut self.workspace)?;
-        for write in edited.writes.clone() {
-            match write.json {
-                Some(json) => self.store.insert(write.key, json),
-                None => self.store.remove(&write.key),
-            };
-        }
+        let mut browser = Browser(std::mem::take(&mut self.store));
+        browser.apply(edited.writes.clone());
+        self.store = browser.0;
         Ok(edited)
     }
 
