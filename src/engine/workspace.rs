@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::analyse::{Filter, Scope};
 use crate::changes::Changes;
 use crate::classify::Detector;
-use crate::corpus::{Corpus, Session, SharedEvents};
+use crate::corpus::{Corpus, EarlyVerdicts, Session, SharedEvents};
 use crate::day::Day;
 use crate::event::{Event, Role, Thread, Title};
 use crate::history::History;
@@ -39,6 +39,7 @@ struct File {
     source: Source,
     threads: Vec<Thread<SharedEvents>>,
     titles: Vec<Title>,
+    verdicts: Option<EarlyVerdicts>,
 }
 
 impl Workspace {
@@ -82,13 +83,20 @@ impl Workspace {
                 self.files.len()
             }
         };
-        let file =
-            File { source, titles, threads: threads.into_iter().map(|t| shared(t, index as u32)).collect() };
+        let threads = threads.into_iter().map(|thread| shared(thread, index as u32)).collect();
+        let file = File { source, threads, titles, verdicts: None };
         match self.files.get_mut(index) {
             Some(known) => *known = file,
             None => self.files.push(file),
         }
         self.derived = Derived::default();
+    }
+
+    /// Judges the files that are here while more are being read, so that less is left for the end. It changes no answer.
+    pub fn judge_early(&mut self) {
+        for File { threads, verdicts, .. } in &mut self.files {
+            verdicts.get_or_insert_with(|| EarlyVerdicts::of(threads, &self.detector));
+        }
     }
 
     /// Forgets every file.
@@ -138,8 +146,9 @@ impl Workspace {
     /// Changes nothing if a phrase rule is bad.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), String> {
         if settings.detector != self.settings.detector {
-            self.detector =
-                Detector::new(&settings.detector)?.with_adaptation(self.learnt().adaptation.clone());
+            self.set_detector(
+                Detector::new(&settings.detector)?.with_adaptation(self.learnt().adaptation.clone()),
+            );
         }
         if settings != self.settings {
             self.derived = Derived::default();
@@ -151,6 +160,12 @@ impl Workspace {
 
     pub fn detector(&self) -> &Detector {
         &self.detector
+    }
+
+    fn set_detector(&mut self, detector: Detector) {
+        self.detector = detector;
+        self.files.iter_mut().for_each(|file| file.verdicts = None);
+        self.derived = Derived::default();
     }
 
     pub fn history(&self) -> &History {
@@ -175,7 +190,9 @@ impl Workspace {
         let threads = files.iter().flat_map(|file| &file.threads).collect();
         let titles: Vec<_> = files.iter().flat_map(|file| &file.titles).collect();
         let mut corpus = Corpus::assemble(threads, &titles, self.history.gone(), &self.settings, &self.zone);
-        corpus.judge(&self.detector);
+        corpus.judge(&self.detector, |event| {
+            self.files[event.place.file as usize].verdicts.as_ref()?.on(event)
+        });
         if !self.is_sample {
             corpus.remember(self.history.sessions(&self.zone), files.iter().flat_map(|file| &file.threads));
         }

@@ -46,6 +46,7 @@ fn receive(event: MessageEvent) {
         });
     }
     crate::report(&Report::Received { batch: batch.id, transcripts, unread });
+    CORPUS.with_borrow_mut(|corpus| corpus.workspace.judge_early());
 }
 
 pub fn commit() {

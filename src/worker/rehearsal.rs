@@ -42,6 +42,7 @@ pub async fn run(rounds: u32) {
             .flat_map(|(path, bytes)| read_bytes(path, bytes))
             .for_each(|reading| delivery.add(&reading));
         Delivery::unpack(delivery.0.message.into()).1.for_each(|reading| workspace.add(reading));
+        workspace.judge_early();
         black_box(GetChoices(Dates::All.into()).answer(&mut workspace));
         black_box(GetOverview(Dates::All.into()).answer(&mut workspace));
     }

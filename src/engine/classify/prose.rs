@@ -1,5 +1,9 @@
 //! Tells the person's own words from what they pasted: wrapped pastes, fenced code and log lines.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::text;
 
 const PASTE_OPENS: &str = "<pasted_content";
@@ -125,9 +129,11 @@ fn is_code(word: &[u8]) -> bool {
 
 /// Whether the agent's answer closes by asking or offering something, so that a "no" may simply answer it.
 pub(super) fn closes_with_question(prev: &str) -> bool {
-    const OFFERS: [&str; 5] = ["et me know if", "f you want", "f you'd like", "i quieres", "i querés"];
+    const SIGNS: [&str; 7] =
+        ["?", "？", "et me know if", "f you want", "f you'd like", "i quieres", "i querés"];
+    static FINDERS: LazyLock<[Finder; 7]> = LazyLock::new(|| SIGNS.map(Finder::new));
     let prev = prev.trim_end();
     let last_line = memchr::memrchr(b'\n', prev.as_bytes()).map_or(prev, |at| &prev[at + 1..]);
     let close = text::tail(last_line, 160);
-    close.contains('?') || close.contains('？') || OFFERS.iter().any(|offer| close.contains(offer))
+    FINDERS.iter().any(|sign| sign.find(close.as_bytes()).is_some())
 }

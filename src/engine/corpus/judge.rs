@@ -1,8 +1,11 @@
 //! Puts each of the person's reactions, with the words around it, before the detector.
 
-use super::{Corpus, Turn};
-use crate::classify::{Detector, Exchange, Judge, Reaction, Verdict};
-use crate::event::{Action, Event};
+use rustc_hash::FxHashMap;
+
+use super::session::{SharedEvents, joined};
+use super::{Corpus, Steer, Turn, TurnText, segment};
+use crate::classify::{Detector, Exchange, Verdict};
+use crate::event::{Action, Event, Role, Thread};
 use crate::text;
 
 /// How much of the agent's prose a classifier sees before a message, and after it.
@@ -18,26 +21,82 @@ pub struct OwnedExchange {
     pub next: String,
 }
 
+/// A turn, and the events that it is a part of.
+type TurnIn<'a> = (&'a [Event], &'a TurnText);
+
 impl OwnedExchange {
     pub fn as_exchange(&self) -> Exchange<'_> {
         Exchange { text: &self.text, prev: &self.prev, prev_user: &self.prev_user, next: &self.next }
     }
 
-    fn judge(&self, detector: &Detector) -> Verdict {
-        if self.text.is_empty() {
-            return Verdict::certain(Reaction::Neutral, None, Judge::NoWords);
+    fn of_reaction((events, turn): TurnIn, (later_events, following): TurnIn) -> Self {
+        Self {
+            text: joined(later_events, &following.prompts).into(),
+            prev: prose_before(&events[turn.events.clone()]),
+            prev_user: joined(events, &turn.prompts).into(),
+            next: prose_after(&later_events[following.events.clone()]),
         }
+    }
+
+    fn of_steer((events, turn): TurnIn, steer: usize) -> Self {
+        Self {
+            text: joined(events, &[steer]).into(),
+            prev: prose_before(&events[turn.events.start..steer]),
+            prev_user: joined(events, &turn.prompts).into(),
+            next: prose_after(&events[steer..turn.events.end]),
+        }
+    }
+
+    fn judge(&self, detector: &Detector) -> Verdict {
         detector.judge(&self.as_exchange())
     }
 }
 
+/// The verdicts on one file's messages, made before the other files are known. It must not outlive the file.
+///
+/// A message is known by its address, since a thread that assembling changes in any way is a copy, and is judged anew.
+pub struct EarlyVerdicts(FxHashMap<usize, Verdict>);
+
+impl EarlyVerdicts {
+    pub fn of(threads: &[Thread<SharedEvents>], detector: &Detector) -> Self {
+        let mut verdicts = FxHashMap::default();
+        for Thread { events, .. } in threads.iter().filter(|thread| thread.role == Role::Main) {
+            let turns = segment::cut(events);
+            let reactions = turns.array_windows().map(|[turn, following]| {
+                (following.events.start, OwnedExchange::of_reaction((events, turn), (events, following)))
+            });
+            let steers = turns.iter().flat_map(|turn| {
+                segment::steers(events, turn).map(move |at| (at, OwnedExchange::of_steer((events, turn), at)))
+            });
+            let exchanges = reactions.chain(steers);
+            verdicts.extend(exchanges.map(|(at, exchange)| (address(&events[at]), exchange.judge(detector))));
+        }
+        Self(verdicts)
+    }
+
+    pub fn on(&self, message: &Event) -> Option<Verdict> {
+        self.0.get(&address(message)).copied()
+    }
+}
+
+fn address(event: &Event) -> usize {
+    std::ptr::from_ref(event).addr()
+}
+
 impl Corpus {
-    /// Gives a verdict to every next prompt and every steer.
-    pub fn judge(&mut self, detector: &Detector) {
+    /// Gives a verdict to every next prompt and every steer. `early` has those that `detector` gave already.
+    pub fn judge(&mut self, detector: &Detector, early: impl Fn(&Event) -> Option<Verdict> + Sync) {
         let verdicts = crate::parallel::map(&self.turns, |turn| {
-            let steers =
-                turn.steers.iter().map(|steer| self.steer_exchange(turn, steer.event).judge(detector));
-            (self.exchange(turn).map(|exchange| exchange.judge(detector)), steers.collect::<Vec<_>>())
+            let own @ (events, _) = self.in_events(turn);
+            let steers = turn.steers.iter().map(|&Steer { event, .. }| {
+                early(&events[event]).unwrap_or_else(|| OwnedExchange::of_steer(own, event).judge(detector))
+            });
+            let reaction = self.following(turn).map(|following| {
+                let next @ (events, text) = self.in_events(following);
+                let judged = || OwnedExchange::of_reaction(own, next).judge(detector);
+                early(&events[text.events.start]).unwrap_or_else(judged)
+            });
+            (reaction, steers.collect::<Vec<_>>())
         });
         for (turn, (reaction, steers)) in self.turns.iter_mut().zip(verdicts) {
             turn.reaction = reaction;
@@ -49,23 +108,11 @@ impl Corpus {
 
     /// The person's reaction to `turn`, if they gave one.
     pub fn exchange(&self, turn: &Turn) -> Option<OwnedExchange> {
-        let following = self.following(turn)?;
-        Some(OwnedExchange {
-            text: self.prompt(following),
-            prev: prose_before(&self.session_of(turn).events[turn.text.events.clone()]),
-            prev_user: self.prompt(turn),
-            next: prose_after(&self.session_of(following).events[following.text.events.clone()]),
-        })
+        Some(OwnedExchange::of_reaction(self.in_events(turn), self.in_events(self.following(turn)?)))
     }
 
-    fn steer_exchange(&self, turn: &Turn, steer: usize) -> OwnedExchange {
-        let session = self.session_of(turn);
-        OwnedExchange {
-            text: session.joined(&[steer]).into(),
-            prev: prose_before(&session.events[turn.text.events.start..steer]),
-            prev_user: self.prompt(turn),
-            next: prose_after(&session.events[steer..turn.text.events.end]),
-        }
+    fn in_events<'a>(&'a self, turn: &'a Turn) -> TurnIn<'a> {
+        (&self.session_of(turn).events, &turn.text)
     }
 }
 

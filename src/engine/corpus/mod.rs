@@ -28,7 +28,7 @@ use crate::id::Id;
 use crate::settings::Settings;
 use crate::stored::Gone;
 pub use history::LoggedPrompt;
-pub use judge::OwnedExchange;
+pub use judge::{EarlyVerdicts, OwnedExchange};
 pub use remember::{Remembered, RememberedSession};
 pub use replay::Replayed;
 pub use session::{Session, SharedEvent, SharedEvents, SideThread};
@@ -119,7 +119,7 @@ impl Corpus {
 
     /// The person's words that opened `turn`.
     pub fn prompt(&self, turn: &Turn) -> String {
-        self.session_of(turn).joined(&turn.text.prompts).into()
+        session::joined(&self.session_of(turn).events, &turn.text.prompts).into()
     }
 
     /// How the prompt is shown: a command keeps its name, and a prompt with no words says what it was.
@@ -132,7 +132,7 @@ impl Corpus {
 
     /// What the agent said after its last tool call.
     pub fn reply(&self, turn: &Turn) -> Cow<'_, str> {
-        self.session_of(turn).joined(&turn.text.reply)
+        session::joined(&self.session_of(turn).events, &turn.text.reply)
     }
 
     /// The turn whose prompt is the person's reaction to `turn`.

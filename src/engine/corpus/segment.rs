@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashSet;
 
-use super::session::Session;
+use super::session::{Session, joined};
 use super::turn::{Steer, Turn, TurnText};
 use crate::day::Day;
 use crate::event::{Action, Agent, Event, EventKind, Form, Millis, NoiseReason, Status};
@@ -92,7 +92,7 @@ enum Phase {
     Done,
 }
 
-fn cut(events: &[Event]) -> Vec<TurnText> {
+pub(super) fn cut(events: &[Event]) -> Vec<TurnText> {
     let mut turns: Vec<TurnText> = Vec::new();
     let mut phase = Phase::Done;
     for (index, event) in events.iter().enumerate() {
@@ -130,8 +130,8 @@ fn cut(events: &[Event]) -> Vec<TurnText> {
 fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
     let whole = &session.events[turn.text.events.clone()];
     let answer = &session.events[turn.text.events.start..turn.text.answer_end];
-    let reply = session.joined(&turn.text.reply);
-    turn.user_words = text::count_words(&session.joined(&turn.text.prompts));
+    let reply = joined(&session.events, &turn.text.reply);
+    turn.user_words = text::count_words(&joined(&session.events, &turn.text.prompts));
     (turn.reply_words, turn.code_words) = text::count_prose_and_code(&reply);
     turn.asks = text::ends_in_question(&reply);
     for call in answer.iter().filter_map(|event| event.call()) {
@@ -142,14 +142,15 @@ fn measure(turn: &mut Turn, session: &Session, rules: &Rules) {
     turn.tokens = whole.iter().filter_map(|event| Some(event.response()?.tokens())).sum();
     let mut models = answer.iter().rev().filter_map(|event| Some(&event.response()?.model));
     turn.model = models.find(|model| !model.is_empty()).map(|model| model.to_string());
-    let is_steer = |&index: &usize| {
-        session.events[index]
-            .message()
-            .is_some_and(|message| matches!(message.form, Form::Steer | Form::Feedback))
-    };
-    turn.steers =
-        turn.text.events.clone().filter(is_steer).map(|event| Steer { event, verdict: None }).collect();
+    turn.steers = steers(&session.events, &turn.text).map(|event| Steer { event, verdict: None }).collect();
     find_stops(turn, whole, rules);
+}
+
+/// Where the person typed while the turn ran.
+pub(super) fn steers(events: &[Event], turn: &TurnText) -> impl Iterator<Item = usize> {
+    turn.events.clone().filter(|&index| {
+        events[index].message().is_some_and(|message| matches!(message.form, Form::Steer | Form::Feedback))
+    })
 }
 
 /// From the prompt to the last thing that the agent did, less any gap longer than `idle`.

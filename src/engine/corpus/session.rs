@@ -101,22 +101,22 @@ impl Session {
     pub fn all_events(&self) -> impl Iterator<Item = &Event> {
         self.threads().flat_map(|events| events.iter())
     }
-
-    /// The person's or the agent's words in these events, as paragraphs.
-    pub(super) fn joined(&self, indices: &[usize]) -> Cow<'_, str> {
-        let words = |&index: &usize| {
-            let event = &self.events[index];
-            event.prose().or(event.message().map(|message| message.text.as_str()))
-        };
-        let paragraphs = indices.iter().filter_map(words).filter(|words| !words.is_empty()).map(Cow::from);
-        paragraphs.reduce(|text, paragraph| text + "\n\n" + paragraph).unwrap_or_default()
-    }
 }
 
 impl SideThread {
     pub fn worker_id(&self) -> Option<&str> {
         if let Role::Worker { id, .. } = &self.role { Some(id) } else { None }
     }
+}
+
+/// The person's or the agent's words in some of `events`, as paragraphs.
+pub(super) fn joined<'a>(events: &'a [Event], indices: &[usize]) -> Cow<'a, str> {
+    let words = |&index: &usize| {
+        let event = &events[index];
+        event.prose().or(event.message().map(|message| message.text.as_str()))
+    };
+    let paragraphs = indices.iter().filter_map(words).filter(|words| !words.is_empty()).map(Cow::from);
+    paragraphs.reduce(|text, paragraph| text + "\n\n" + paragraph).unwrap_or_default()
 }
 
 /// How an event that opens a turn is shown.

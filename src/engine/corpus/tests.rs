@@ -220,6 +220,22 @@ fn a_file_that_has_grown_replaces_its_earlier_reading() {
     }
 }
 
+#[test]
+fn judging_early_changes_no_verdict() {
+    let steered = "you add a cart\nrun make\nsteer no, that's wrong\nsay Sorry.\nyou why?\nsay Because.";
+    let files = [family(), vec![("shop/steered.jsonl".to_owned(), transcript("steered", steered))]].concat();
+    let verdicts = |workspace: &Workspace| {
+        let turns = workspace.corpus().turns.iter();
+        Vec::from_iter(turns.flat_map(|turn| turn.reaction.iter().chain(turn.steer_verdicts())).copied())
+    };
+    let (mut early, mut late) = (load_owned(&files), load_owned(&files));
+    early.judge_early();
+    assert_eq!((verdicts(&early), verdicts(&late).len()), (verdicts(&late), 4));
+    // The defaults have another classifier.
+    [&mut early, &mut late].into_iter().for_each(|it| it.set_settings(Default::default()).unwrap());
+    assert_eq!(verdicts(&early), verdicts(&late));
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Derived, Workspace};
+use super::Workspace;
 use crate::corpus::Corpus;
 use crate::evaluate::adaptation::Learnt;
 use crate::evaluate::{Book, Relabelling};
@@ -63,8 +63,7 @@ impl Workspace {
 
     pub fn set_learnt(&mut self, learnt: Learnt) {
         if self.detector.is_adapted() || learnt.adaptation.is_some() {
-            self.detector = self.detector.clone().with_adaptation(learnt.adaptation.clone());
-            self.derived = Derived::default();
+            self.set_detector(self.detector.clone().with_adaptation(learnt.adaptation.clone()));
         }
         self.labelling.learnt = learnt;
     }
