@@ -14,10 +14,7 @@ use crate::client::protocol::{Batch, Order, Packet};
 /// With two, the browser fetches one batch while the other is parsed.
 const BATCHES_PER_READER: usize = 2;
 /// Early numbers cost an analysis of what has been read, so they come only in a long wait, and ever more rarely.
-const EARLY_MS: f64 = 300.0;
-const EARLY_SLOWING: f64 = 8.0;
-/// While folders are being listed, the total is not known.
-const LONG_LISTING_MS: f64 = 400.0;
+const EARLY_SLOWING: f64 = 16.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
 static SERIAL: AtomicU32 = AtomicU32::new(1);
@@ -76,7 +73,6 @@ impl Run {
     pub fn new(held: bool) -> Self {
         let (found, unread, queue, untold, jobs, progress) = Default::default();
         let (id, started) = (SERIAL.fetch_add(1, Ordering::Relaxed), super::now());
-        let next_early_ms = EARLY_MS;
         Self {
             id,
             held,
@@ -90,7 +86,7 @@ impl Run {
             progress,
             started,
             began: js_sys::Date::now() as Millis,
-            next_early_ms,
+            next_early_ms: 0.0,
         }
     }
 
@@ -202,7 +198,8 @@ impl Run {
     pub fn take_early_turn(&mut self) -> bool {
         let elapsed = super::now() - self.started;
         let Progress { bytes_done, bytes, .. } = self.progress();
-        let is_long = bytes_done < bytes / 8 || self.finders > 0 && elapsed >= LONG_LISTING_MS;
+        // While folders are being listed, the total is not known.
+        let is_long = bytes_done < bytes / 8 || self.finders > 0;
         let due = !self.held && self.transcripts > 0 && elapsed >= self.next_early_ms && is_long;
         if due {
             self.next_early_ms = elapsed * EARLY_SLOWING;

@@ -17,9 +17,10 @@ use crate::client::protocol::{self, Order, Packet, Report};
 use crate::client::worker::News;
 use crate::client::{self, Failure};
 
-const TICK_MS: u32 = 100;
+/// Progress is painted on each tick, which takes a core from the readers.
+const TICK_MS: u32 = 300;
 /// Counted in ticks and not by the clock, so that a laptop's sleep is not taken for a hang.
-const SILENT_TICK_LIMIT: u32 = 300;
+const SILENT_TICK_LIMIT: u32 = 100;
 /// How often a file is tried before it is given up.
 const TRIES: u8 = 4;
 /// How many readers may die with no batch delivered in between.
