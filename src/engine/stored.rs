@@ -44,7 +44,28 @@ pub trait Stored: Serialize + DeserializeOwned {
         for upgrade in upgrades.ok_or("was saved by a newer version of Debrief")? {
             upgrade(&mut object);
         }
-        serde_json::from_value(Value::Object(object)).map_err(|error| format!("has a bad value: {error}"))
+        from_object(object).map_err(|error| format!("has a bad value: {error}"))
+    }
+}
+
+/// A tool that keeps every number as a float may have written 6 as 6.0.
+pub fn from_object<T: DeserializeOwned>(object: Map<String, Value>) -> serde_json::Result<T> {
+    let mut value = Value::Object(object);
+    T::deserialize(&value).or_else(|_| {
+        make_whole(&mut value);
+        T::deserialize(&value)
+    })
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        Value::Number(number) if number.is_f64() => {
+            let whole = number.as_f64().filter(|&it| it as i64 as f64 == it);
+            whole.into_iter().for_each(|whole| *number = (whole as i64).into());
+        }
+        _ => {}
     }
 }
 

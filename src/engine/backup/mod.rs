@@ -81,18 +81,25 @@ pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Vec<Write> {
     let known: BTreeMap<_, _> = stored.iter().map(|(key, json)| (key, json)).collect();
     // Neither side may replace a record with one that cannot be read, or replace one that it cannot read.
     backup.retain(|(key, json)| known.get(key).is_none_or(|old| can_read(key, old) && can_read(key, json)));
-    let let_back = overridden(&backup, stored);
-    backup.retain(|(key, _)| known.contains_key(key) || !let_back.contains(key));
-    let deletes = overridden(stored, &backup).into_iter().map(Write::delete);
-    deletes.chain(backup.into_iter().map(Write::put)).collect()
+    let (from_backup, from_storage) = (overridden(&backup, stored), overridden(stored, &backup));
+    backup.retain(|(key, _)| known.contains_key(key) || !from_backup.contains_key(key));
+    let deletes = from_storage.keys().cloned().map(Write::delete);
+    let narrowed = from_backup.values().chain(from_storage.values()).flatten();
+    let puts = backup.into_iter().chain(narrowed.map(|deletion| (deletion.key(), deletion.to_json())));
+    deletes.chain(puts.map(Write::put)).collect()
 }
 
-/// The keys of the deletions in `entries` of sessions that `others` hold.
-fn overridden(entries: &[Entry], others: &[Entry]) -> Vec<String> {
-    let held: FxHashSet<Id> =
-        readable::<SessionRecord>(others).values().map(|record| record.session).collect();
-    let is_held = |deletion: &Deletion| deletion.sessions.iter().any(|key| held.contains(key));
-    readable::<Deletion>(entries).into_iter().filter(|(_, it)| is_held(it)).map(|(key, _)| key).collect()
+/// The deletions in `entries` of sessions that `others` hold, by key, each with what is left of it.
+fn overridden(entries: &[Entry], others: &[Entry]) -> BTreeMap<String, Option<Deletion>> {
+    let records = readable::<SessionRecord>(others);
+    let sessions: FxHashSet<Id> = records.values().map(|record| record.session).collect();
+    let turns: FxHashSet<Id> = records.values().flat_map(|record| &record.turns).map(|row| row.id).collect();
+    let narrow = |(key, mut deletion): (String, Deletion)| {
+        deletion.sessions.extract_if(.., |session| sessions.contains(session)).last()?;
+        deletion.turns.retain(|turn| !turns.contains(turn));
+        Some((key, Some(deletion).filter(|left| !left.sessions.is_empty())))
+    };
+    readable::<Deletion>(entries).into_iter().filter_map(narrow).collect()
 }
 
 /// Takes everything about `gone` out of every record.

@@ -6,7 +6,7 @@ use crate::event::Agent;
 use crate::export::Export;
 use crate::history::Target;
 use crate::history::tests::Browser;
-use crate::testing::{START, Script, all_dates, empty, millis, transcript};
+use crate::testing::{START, Script, all_dates, empty, millis, sessions_apart, transcript};
 use crate::view::Query;
 use crate::view::changes::SaveChange;
 use crate::view::storage::{Delete, GetHistory, LetBack, MakeBackup, PlanRestore};
@@ -57,8 +57,11 @@ fn a_backup_that_went_through_a_formatter_restores_the_same() {
     let file = include_str!("../../../tests/fixtures/stored/backup-v1.json");
     let mut sorted: serde_json::Value = serde_json::from_str(file).unwrap();
     sorted.sort_all_objects();
-    let formatted = format!("{sorted:#}").replace(".0,", ",");
-    assert_eq!(super::read(&formatted), Ok(super::read(file).unwrap()));
+    let with_points = file.replace("\"edition\":1,", "\"edition\":1.0,");
+    assert_ne!(with_points, file);
+    for formatted in [format!("{sorted:#}").replace(".0,", ","), with_points] {
+        assert_eq!(super::read(&formatted), Ok(super::read(file).unwrap()));
+    }
 }
 
 #[test]
@@ -177,4 +180,19 @@ fn restoring_does_not_delete_again_what_was_let_back() {
     browser.visit(&[&files()[0]]);
     restore(&mut browser, &file).unwrap();
     assert_eq!(browser.visit(&[]).corpus().turns.len(), 3);
+}
+
+#[test]
+fn restoring_lets_back_only_those_of_a_deleted_project_that_one_side_holds() {
+    let [(_, held), (_, other)] = sessions_apart(2, SCRIPT).try_into().unwrap();
+    let (mut holder, mut deleter) = (Browser::default(), Browser::default());
+    holder.visit(&[&held]);
+    let mut workspace = deleter.visit(&[&held, &other]);
+    delete(&mut deleter, &mut workspace, Target::Project("shop".into()));
+    let backups = [&deleter, &holder].map(|browser| MakeBackup(browser.entries()).answer(&mut empty()).1);
+    for (mut browser, file) in [holder, deleter].into_iter().zip(backups) {
+        restore(&mut browser, &file).unwrap();
+        let workspace = browser.visit(&[&held, &other]);
+        assert_eq!((workspace.corpus().sessions.len(), workspace.corpus().turns.len()), (1, 2));
+    }
 }

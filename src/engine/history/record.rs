@@ -49,7 +49,7 @@ struct VerdictRecord {
 /// Written as an array of its fields, which is a third of an object's size.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct TurnRow {
-    id: Id,
+    pub id: Id,
     pub at: Option<Millis>,
     model: Option<usize>,
     /// Of the prompt, the reply, and the reply's code.

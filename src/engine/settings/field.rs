@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{SPECS, Settings};
 use crate::classify::Detector;
 use crate::local_model::Address;
-use crate::stored::Stored;
+use crate::stored::{self, Stored};
 
 pub(super) struct Spec {
     pub group: &'static str,
@@ -73,7 +73,7 @@ impl Settings {
         };
         let mut values = self.values();
         values.insert(key.to_owned(), kind.check(value).map_err(|wanted| format!("Enter {wanted}."))?);
-        serde_json::from_value(Value::Object(values)).map_err(|error| error.to_string())
+        stored::from_object(values).map_err(|error| error.to_string())
     }
 
     pub fn to_json(&self) -> String {
@@ -95,7 +95,7 @@ impl Settings {
                 .check(value.clone())
                 .map_err(|wanted| format!("gives {key} as {value}, not {wanted}"))?;
         }
-        let settings: Self = serde_json::from_value(Value::Object(values))
+        let settings: Self = stored::from_object(values)
             .map_err(|error| format!("has a bad value under \"detector\": {error}"))?;
         Detector::new(&settings.detector).map_err(|error| format!("has a bad phrase rule: {error}"))?;
         Ok(settings)
@@ -169,6 +169,14 @@ mod tests {
         let settings = Settings::default().with_field("tolerance", " 0.4 ").unwrap();
         assert_eq!(settings.to_json(), r#"{"version":1,"tolerance":0.4}"#);
         assert_eq!(Settings::from_json(&settings.to_json()), Ok(settings));
+    }
+
+    #[test]
+    fn a_whole_number_may_have_a_point() {
+        let read =
+            |words| Settings::from_json(&format!(r#"{{"detector": {{"short_question_words": {words}}}}}"#));
+        assert_eq!(read("6.0").unwrap().detector.short_question_words, 6);
+        assert!(read("6.5").is_err());
     }
 
     #[test]
