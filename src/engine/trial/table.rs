@@ -19,6 +19,8 @@ impl<'a> Table<'a> {
         // Excel names it on a line of its own.
         let hint = lines.first().and_then(|(_, line)| line.strip_prefix("sep="));
         let lines = &lines[usize::from(hint.is_some())..];
+        // A sheet may have a title above its headings.
+        let lines = &lines[lines.iter().take(3).position(|(_, line)| is_headings(line)).unwrap_or(0)..];
         let (number, first) = lines.first().copied().unwrap_or_default();
         let separator = hint.unwrap_or(first).chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
         let table = Self { rows: lines, separator };
@@ -71,4 +73,10 @@ impl<'a> Table<'a> {
         cells.truncate(cells.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1));
         cells
     }
+}
+
+fn is_headings(line: &str) -> bool {
+    let line = line.to_lowercase().replace('"', "");
+    let cells: Vec<_> = line.split(SEPARATORS).map(str::trim).filter(|cell| !cell.is_empty()).collect();
+    matches!(&cells[..], [name, stratum] if NAME_HEADINGS.contains(name) && STRATUM_HEADINGS.contains(stratum))
 }
