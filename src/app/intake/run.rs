@@ -14,6 +14,7 @@ use crate::client::protocol::{Batch, Order, Packet};
 /// With two, the browser fetches one batch while the other is parsed.
 const BATCHES_PER_READER: usize = 2;
 /// Early numbers cost an analysis of what has been read, so they come only in a long wait, and ever more rarely.
+const EARLY_MS: f64 = 280.0;
 const EARLY_SLOWING: f64 = 16.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
@@ -86,7 +87,7 @@ impl Run {
             progress,
             started,
             began: js_sys::Date::now() as Millis,
-            next_early_ms: 0.0,
+            next_early_ms: EARLY_MS,
         }
     }
 

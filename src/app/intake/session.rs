@@ -225,15 +225,19 @@ impl Session {
     fn tick(&mut self) {
         let Some(run) = &mut self.run else { return };
         self.intake.progress.set(run.progress());
-        if run.take_early_turn() {
-            self.intake.show_early_numbers();
-        }
         for (index, reader) in self.readers.iter_mut().enumerate() {
             let is_busy = reader.worker.is_running() && !run.batches_of(index).is_empty();
             reader.silent_ticks = if is_busy { reader.silent_ticks + 1 } else { 0 };
         }
         if let Some(index) = self.readers.iter().position(|reader| reader.silent_ticks > SILENT_TICK_LIMIT) {
             self.hear_reader(index, News::Died("it stopped answering".into()));
+        }
+        self.offer_early_numbers();
+    }
+
+    fn offer_early_numbers(&mut self) {
+        if self.run.as_mut().is_some_and(Run::take_early_turn) {
+            self.intake.show_early_numbers();
         }
     }
 
@@ -287,6 +291,7 @@ impl Session {
         match (news, &mut self.run) {
             (CorpusNews::Report(Report::Received { batch, transcripts, unread }), Some(run)) => {
                 run.note_received(batch, transcripts, unread);
+                self.offer_early_numbers();
             }
             (CorpusNews::Report(_), _) => {}
             (CorpusNews::Replaced, _) => self.read_everything_again(),

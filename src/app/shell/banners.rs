@@ -46,13 +46,12 @@ fn ReadingProgress() -> impl IntoView {
     let intake = use_intake();
     let words = move || {
         let progress = intake.progress.get();
-        format!(
-            "Read {} of {} ({}).{}",
-            format::count(progress.files_done),
-            format::counted(progress.files, "file"),
-            format::bytes(progress.bytes_done),
-            if intake.is_partial.get() { " The numbers below are partial." } else { "" },
-        )
+        let (done, bytes) = (format::count(progress.files_done), format::bytes(progress.bytes_done));
+        let so_far = match progress.files {
+            0 => "Looking for transcripts…".to_owned(),
+            files => format!("Read {done} of {} ({bytes}).", format::counted(files, "file")),
+        };
+        so_far + if intake.is_partial.get() { " The numbers below are partial." } else { "" }
     };
     view! {
         <div class="banner">
