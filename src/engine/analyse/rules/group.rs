@@ -3,16 +3,13 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Clause, Mood, clauses};
-use super::signature::{Signature, keys_of};
-use crate::analyse::words::{Anatomy, HEARTS_AT_ONCE, Heart, Words};
+use super::clause::{Clause, Mood};
+use super::signature::Signature;
+use crate::analyse::words::Heart;
 use crate::id::Id;
-use crate::parallel::{self, HeadStart};
-use crate::repeats;
 use crate::settings::Settings;
 
 /// Below this, the clauses share a subject and say different things about it.
@@ -32,7 +29,7 @@ pub(super) struct Saying {
 }
 
 pub(super) struct Mention {
-    /// Into [`Words::hearts`].
+    /// Into [`Words::hearts`](crate::analyse::words::Words::hearts).
     pub heart: usize,
     /// The bytes of the message that say it.
     pub wording: Range<usize>,
@@ -43,73 +40,20 @@ pub(super) struct Mention {
 }
 
 /// A clause of a heart, with its span counted from the start of the message.
-struct Said {
-    heart: usize,
-    clause: Clause,
+pub(super) struct Said {
+    pub heart: usize,
+    pub clause: Clause,
 }
 
 /// A key, and the clauses that have it.
-struct Posting {
-    key: Id,
-    clauses: Vec<u32>,
+pub(super) struct Posting {
+    pub key: Id,
+    pub clauses: Vec<u32>,
 }
 
 impl Posting {
     fn clauses(&self) -> impl Iterator<Item = usize> {
         self.clauses.iter().map(|&clause| clause as usize)
-    }
-}
-
-/// A heart's clauses, with their keys.
-type Keyed = Box<[(Clause, Box<[Id]>)]>;
-
-/// Sayings that are under way.
-#[derive(Default)]
-pub struct SayingsStart {
-    keyed: HeadStart<Keyed>,
-    index: Mutex<Option<Index>>,
-}
-
-/// Every clause, and the keys that enough of them share, the commonest first.
-type Index = (Vec<Said>, Vec<Posting>);
-
-impl SayingsStart {
-    /// Reads a few more hearts, or else indexes them. False if neither was left to do.
-    pub fn advance(&self, words: &Words, settings: &Settings) -> bool {
-        let mut index = self.index.lock().expect("a panic ends the program");
-        if index.is_some() {
-            return false;
-        }
-        if !self.keyed.advance(&words.hearts, HEARTS_AT_ONCE, clauses_and_keys) {
-            *index = Some(self.indexed(words, settings));
-        }
-        true
-    }
-
-    pub fn finish(&self, words: &Words, settings: &Settings) -> Sayings {
-        let index = self.index.lock().expect("a panic ends the program").take();
-        let (said, postings) = index.unwrap_or_else(|| self.indexed(words, settings));
-        let grouping = Grouping { said: &said, hearts: &words.hearts, settings };
-        Sayings(parallel::map(&grouping.gather(&postings), |postings| grouping.saying(postings)))
-    }
-
-    fn indexed(&self, words: &Words, settings: &Settings) -> Index {
-        let read = self.keyed.finish(&words.hearts, clauses_and_keys);
-        let repeats = repeats::among(read.iter().flatten().map(|(_, keys)| &keys[..]));
-        let may_count = |key: &Id| settings.rule_min_messages < 2 || repeats.contains(key);
-        let mut said = Vec::with_capacity(read.iter().map(|clauses| clauses.len()).sum());
-        let mut by_key = FxHashMap::<Id, Vec<u32>>::default();
-        for (heart, clauses) in read.into_iter().enumerate() {
-            for (clause, keys) in clauses {
-                let keys = keys.into_iter().filter(may_count);
-                keys.for_each(|key| by_key.entry(key).or_default().push(said.len() as u32));
-                said.push(Said { heart, clause });
-            }
-        }
-        let common = by_key.into_iter().filter(|(_, clauses)| clauses.len() >= settings.rule_min_messages);
-        let mut postings: Vec<_> = common.map(|(key, clauses)| Posting { key, clauses }).collect();
-        postings.sort_unstable_by_key(|posting| (Reverse(posting.clauses.len()), posting.key));
-        (said, postings)
     }
 }
 
@@ -121,34 +65,19 @@ impl Sayings {
     }
 }
 
-fn clauses_and_keys(heart: &Heart) -> Keyed {
-    if !heart.may_instruct() {
-        return Box::default();
-    }
-    let text = &heart.message().text;
-    let placed = |line: &str| {
-        let offset = line.as_ptr().addr() - text.as_ptr().addr();
-        clauses(line).into_iter().map(move |clause| {
-            let (span, keys) = (clause.span.start + offset..clause.span.end + offset, keys_of(&clause));
-            (Clause { span, line: offset, ..clause }, keys[..].into())
-        })
-    };
-    Anatomy::of(text).own.into_iter().flat_map(placed).collect()
-}
-
-struct Grouping<'a> {
-    said: &'a [Said],
-    hearts: &'a [Heart],
-    settings: &'a Settings,
+pub(super) struct Grouping<'a> {
+    pub said: &'a [Said],
+    pub hearts: &'a [Heart],
+    pub settings: &'a Settings,
 }
 
 impl Grouping<'_> {
     /// The commonest key founds a saying. A later key joins it if half of its clauses are the founder's and the
     /// rest have a term of the founder's core. Since only founders count, one saying cannot drift into another.
-    fn gather<'a>(&self, postings: &'a [Posting]) -> Vec<Vec<&'a Posting>> {
+    pub fn gather(&self, postings: Vec<Posting>) -> Vec<Vec<Posting>> {
         let mut founded_in = vec![None; self.said.len()];
         let mut is_taken = vec![false; self.said.len()];
-        let mut groups: Vec<(Vec<Id>, Vec<&Posting>)> = Vec::new();
+        let mut groups: Vec<(Vec<Id>, Vec<Posting>)> = Vec::new();
         for posting in postings {
             let (clauses, count) = (|| posting.clauses(), posting.clauses.len());
             let mut homes: Vec<usize> = clauses().filter_map(|clause| founded_in[clause]).collect();
@@ -214,7 +143,7 @@ impl Grouping<'_> {
         counts.into_iter().map(|(term, hits)| (term, (100 * hits.min(count) / count) as i32)).collect()
     }
 
-    fn saying(&self, postings: &[&Posting]) -> Saying {
+    pub fn saying(&self, postings: &[Posting]) -> Saying {
         let mut clauses: Vec<usize> = postings.iter().flat_map(|posting| posting.clauses()).collect();
         clauses.sort_unstable();
         clauses.dedup_by_key(|clause| self.said[*clause].heart);

@@ -8,6 +8,7 @@ mod clause;
 mod group;
 mod lexicon;
 mod signature;
+mod stages;
 #[cfg(test)]
 mod tests;
 
@@ -21,9 +22,10 @@ use super::Scope;
 use super::words::{Heart, Words};
 use crate::day::Day;
 use crate::id::Id;
+pub use group::Sayings;
 use group::{Mention, Saying};
-pub use group::{Sayings, SayingsStart};
 pub use signature::{Keys, Signature};
+pub use stages::SayingsStart;
 
 /// More than this nobody reads.
 const MOST_RULES: usize = 50;
