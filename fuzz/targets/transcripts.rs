@@ -23,6 +23,7 @@ fuzz_target!(|input: &[u8]| in_empty_workspace(|workspace| {
         bytes.chunks(1 + bytes.len() % 97).for_each(|chunk| reader.feed(chunk));
         assert!(reader.finish() == readings, "the size of the chunks changed the reading");
         readings.into_iter().for_each(|reading| workspace.add(reading));
+        workspace.judge_early();
     }
     pages::about_turns(workspace);
     let saved = entries_put(GetUnsaved(0).answer(workspace).0);
