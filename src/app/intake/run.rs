@@ -14,8 +14,9 @@ use crate::client::protocol::{Batch, Order, Packet};
 /// With two, the browser fetches one batch while the other is parsed.
 const BATCHES_PER_READER: usize = 2;
 /// Early numbers cost an analysis of what has been read, so they come only in a long wait, and ever more rarely.
+/// The first are due just before the first tick.
 const EARLY_MS: f64 = 280.0;
-const EARLY_SLOWING: f64 = 16.0;
+const EARLY_SLOWING: f64 = 4.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
 static SERIAL: AtomicU32 = AtomicU32::new(1);
@@ -200,7 +201,7 @@ impl Run {
         let elapsed = super::now() - self.started;
         let Progress { bytes_done, bytes, .. } = self.progress();
         // While folders are being listed, the total is not known.
-        let is_long = bytes_done < bytes / 8 || self.finders > 0;
+        let is_long = bytes_done < bytes / 4 || self.finders > 0;
         let due = !self.held && self.transcripts > 0 && elapsed >= self.next_early_ms && is_long;
         if due {
             self.next_early_ms = elapsed * EARLY_SLOWING;
