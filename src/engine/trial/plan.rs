@@ -120,7 +120,7 @@ impl Task {
         let is_blank =
             |line: &str| line.chars().all(|it| it.is_whitespace() || table::SEPARATORS.contains(&it));
         let lines = (1..).zip(json_rows::lines(text)).filter(|(_, line)| !is_blank(line));
-        let lines: Vec<_> = lines.take(MOST_TASKS + 5).collect();
+        let lines: Vec<_> = lines.take(table::MOST_LINES_ABOVE_ROWS + MOST_TASKS + 1).collect();
         // A name may open with a tag, such as "[UI]".
         let is_json = text.trim_start_matches(|it: char| it == '[' || it.is_whitespace()).starts_with('{');
         let table = (!is_json).then(|| Table::of(&lines)).transpose()?;

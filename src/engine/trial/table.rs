@@ -4,6 +4,10 @@ pub const SEPARATORS: [char; 3] = [',', '\t', ';'];
 const NAME_HEADINGS: &[&str] = &["task", "tasks", "name", "task name", "title", "id", "ticket", "issue"];
 const STRATUM_HEADINGS: &[&str] = &["stratum", "strata", "category", "type", "kind", "group"];
 const TWO_COLUMNS: &str = "needs just two columns, the name and then the stratum";
+/// How many lines a sheet may have above its headings.
+const TITLE_LINES: usize = 2;
+/// With the separator's line and the headings.
+pub const MOST_LINES_ABOVE_ROWS: usize = TITLE_LINES + 2;
 /// Bounds the memory of a line of nothing but separators.
 const MOST_CELLS: usize = 128;
 
@@ -19,17 +23,22 @@ impl<'a> Table<'a> {
         // Excel names it on a line of its own.
         let hint = lines.first().and_then(|(_, line)| line.strip_prefix("sep="));
         let lines = &lines[usize::from(hint.is_some())..];
-        // A sheet may have a title above its headings.
-        let lines = &lines[lines.iter().take(3).position(|(_, line)| is_headings(line)).unwrap_or(0)..];
-        let (number, first) = lines.first().copied().unwrap_or_default();
-        let separator = hint.unwrap_or(first).chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
-        let table = Self { rows: lines, separator };
-        let headings: Vec<_> = table.cells(first).iter().map(|cell| cell.trim().to_lowercase()).collect();
+        let from = |start: usize| {
+            let (number, first) = lines.get(start).copied().unwrap_or_default();
+            let separator = hint.unwrap_or(first).chars().rfind(|it| SEPARATORS.contains(it)).unwrap_or(',');
+            let table = Self { rows: &lines[start..], separator };
+            let headings: Vec<_> = table.cells(first).iter().map(|cell| cell.trim().to_lowercase()).collect();
+            (table, number, headings)
+        };
         let is_name = |heading: &String| NAME_HEADINGS.contains(&&**heading);
         let is_stratum = |heading: &String| STRATUM_HEADINGS.contains(&&**heading);
+        let mut starts = (0..lines.len()).take(TITLE_LINES + 1).map(from);
+        let headed = starts
+            .find(|(.., it)| matches!(&it[..], [name, stratum] if is_name(name) && is_stratum(stratum)));
+        let (table, number, headings) = headed.unwrap_or_else(|| from(0));
         match &headings[..] {
             [name, stratum] if is_name(name) || is_stratum(stratum) => {
-                Ok(Self { rows: &lines[1..], ..table })
+                Ok(Self { rows: &table.rows[1..], ..table })
             }
             [first, ..] if is_name(first) || headings.iter().any(is_stratum) => {
                 Err(format!(", line {number}: {TWO_COLUMNS}"))
@@ -73,10 +82,4 @@ impl<'a> Table<'a> {
         cells.truncate(cells.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1));
         cells
     }
-}
-
-fn is_headings(line: &str) -> bool {
-    let line = line.to_lowercase().replace('"', "");
-    let cells: Vec<_> = line.split(SEPARATORS).map(str::trim).filter(|cell| !cell.is_empty()).collect();
-    matches!(&cells[..], [name, stratum] if NAME_HEADINGS.contains(name) && STRATUM_HEADINGS.contains(stratum))
 }
