@@ -128,6 +128,8 @@ for (const kind of ["session", "project"]) {
     expect(everything).not.toMatch(/merger|PLANTED/);
 
     await page.getByRole("button", { name: "Let back" }).click();
+    // The list that held the button is empty now, and cannot take the focus from it.
+    await expect(page.locator(".stored-data")).toBeFocused();
     await expectTurns(app, 8);
     await expectStored(page, "history/", 3);
   });

@@ -19,16 +19,10 @@ pub fn keep() {
     let is_left = |element: &Element| element.is_connected() && element.closest(OUT_OF_REACH) == Ok(None);
     let recover = move || {
         let is_lost = document().active_element().is_none_or(|it| it.tag_name() == "BODY" || !is_left(&it));
-        let nearest = trail.with_value(|trail| {
-            trail.first().filter(|focused| is_lost && !is_left(focused))?;
-            trail.iter().find(|element| is_left(element)).cloned()
-        });
-        if let Some(nearest) = nearest.map(JsCast::unchecked_into::<HtmlElement>) {
-            // Once written, even -1 lets any element take focus.
-            nearest.set_tab_index(nearest.tab_index());
-            let options = web_sys::FocusOptions::new();
-            options.set_prevent_scroll(true);
-            let _ = nearest.focus_with_options(&options);
+        if is_lost && trail.read_value().first().is_some_and(|focused| !is_left(focused)) {
+            // Each loss is tried once, since trying is itself a change that brings this back.
+            let around = std::mem::take(&mut *trail.write_value());
+            around.into_iter().filter(is_left).any(|element| takes_focus(element.unchecked_ref()));
         }
     };
     let changes = MutationObserverInit::new();
@@ -37,4 +31,13 @@ pub fn keep() {
     changes.set_attributes(true);
     let observer = MutationObserver::new(Closure::<dyn Fn()>::new(recover).into_js_value().unchecked_ref());
     let _ = observer.and_then(|observer| observer.observe_with_options(&document(), &changes));
+}
+
+/// A style may have hidden it.
+fn takes_focus(element: &HtmlElement) -> bool {
+    // Once written, even -1 lets any element take focus.
+    element.set_tab_index(element.tab_index());
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).is_ok() && document().active_element().as_ref() == Some(element)
 }
