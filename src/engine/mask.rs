@@ -11,16 +11,21 @@ use crate::text;
 /// Secrets that their own shape gives away.
 const SHAPES: &[&str] = &[
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|$)",
-    r"(?-u:\b)(?:sk|pk|rk)[-_][A-Za-z0-9_-]{16,}",
-    r"(?-u:\b)(?:gh[opsur]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|pypi-|whsec_|AIza|ya29\.)[A-Za-z0-9_-]{10,}",
-    r"(?-u:\b)(?:AKIA|ASIA)[A-Z0-9]{16}",
-    r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*",
     r"hooks\.slack\.com/services/[A-Za-z0-9/]+",
+];
+
+/// Those that must start a word. In quoted JSON, a line's first word follows `\n`.
+const WORD_START: &str = r"((?-u:\b)|\\[nrt])";
+const WORDS: &[&str] = &[
+    r"(?:sk|pk|rk)[-_][A-Za-z0-9_-]{16,}",
+    r"(?:gh[opsur]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|pypi-|whsec_|AIza|ya29\.)[A-Za-z0-9_-]{10,}",
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}",
+    r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*",
 ];
 
 /// Secrets that what precedes them gives away. The group is kept.
 const LEAD_INS: &[&str] = &[
-    r#"((?i-u:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private)[_ -]?key(?:_base)?)["'*]* *[=:：][* \t\r\n]*["'`]?)[!#-&(-+\--_a-~][!#-&(-+\--~]{5,}"#,
+    r#"((?i-u:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private)[_ -]?key(?:_base)?)["'*\\]* *[=:：][* \t\r\n]*(?:\\*["'`])?)[!#-&(-+\--_a-~][!#-&(-+\--~]{5,}"#,
     r"((?i-u:password|passphrase) is )[!-~]*[0-9][!-~]*",
     r"((?i-u:bearer|authorization: basic) )[A-Za-z0-9._~+/=-]{12,}",
     r"(://[A-Za-z0-9._%-]*:)[!-.0-?A-~]+@",
@@ -29,8 +34,10 @@ const LEAD_INS: &[&str] = &[
 /// How far past an excerpt's end a secret is followed.
 const SECRET_CHARS: usize = 500;
 
-static SECRET: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&[SHAPES, LEAD_INS].concat().join("|")).expect("the patterns are valid"));
+static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+    let words = format!("{WORD_START}(?:{})", WORDS.join("|"));
+    Regex::new(&[SHAPES, &[&words], LEAD_INS].concat().join("|")).expect("the patterns are valid")
+});
 
 pub fn secrets(text: &str) -> Cow<'_, str> {
     part(text, 0..text.len())
@@ -87,6 +94,15 @@ mod tests {
             assert!(secrets(&text).ends_with("[masked] please"), "{text}");
         }
         assert_eq!(secrets("-----BEGIN PGP PRIVATE KEY BLOCK-----\nabc"), "[masked]");
+    }
+
+    #[test]
+    fn a_secret_is_masked_inside_quoted_json() {
+        let key = format!("Key:\nghp_{}", "x".repeat(36));
+        for text in ["password = \"tulipgarden9\"", r#"{"token": "tulipgarden9"}"#, &key] {
+            let quoted = serde_json::json!(text).to_string();
+            assert!(!["tulip", "xxx"].iter().any(|it| secrets(&quoted).contains(it)), "{quoted}");
+        }
     }
 
     #[test]

@@ -90,6 +90,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The blind verdict stays, since a second judge who sees only one side of a comparison would tilt it.
+    pub fn overruled(self, reaction: Reaction, theme: Option<Theme>, judge: Judge) -> Self {
+        Self { blind: self.blind, blind_theme: self.blind_theme, ..Self::certain(reaction, theme, judge) }
+    }
+
     /// A verdict that rests on no probabilities and no following words.
     pub fn certain(reaction: Reaction, theme: Option<Theme>, judge: Judge) -> Self {
         let theme = (reaction == Reaction::Correction).then(|| theme.unwrap_or(Theme::Other));

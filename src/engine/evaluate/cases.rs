@@ -10,6 +10,7 @@ use crate::classify::{Classifier, Judge, Reaction, Verdict};
 use crate::corpus::OwnedExchange;
 use crate::id::Id;
 use crate::local_model::Server;
+use crate::mask;
 use crate::workspace::Workspace;
 
 /// The classifiers that are compared.
@@ -79,6 +80,15 @@ pub fn words(workspace: &Workspace, id: Id) -> Option<OwnedExchange> {
     (corpus.turn(id).and_then(|turn| corpus.exchange(turn)))
         .or_else(|| book.imported_words.get(&id).cloned())
         .or_else(|| book.excerpts.get(&id).map(Excerpt::words))
+}
+
+/// As [`words`], to be stored or exported.
+pub fn masked_words(workspace: &Workspace, id: Id) -> Option<OwnedExchange> {
+    let corpus = workspace.corpus();
+    let loaded = corpus.turn(id).and_then(|turn| corpus.exchange_with_masked_prose(turn));
+    let OwnedExchange { text, prev, prev_user, next } = loaded.or_else(|| words(workspace, id))?;
+    let [text, prev, prev_user, next] = [text, prev, prev_user, next].map(|it| mask::secrets(&it).into());
+    Some(OwnedExchange { text, prev, prev_user, next })
 }
 
 /// The labels of `set` whose words are at hand.

@@ -131,7 +131,8 @@ impl Edit {
         };
         let book = workspace.book();
         touched.retain(|id| book.labels.contains_key(id) && !book.excerpts.contains_key(id));
-        let mut with_words = touched.into_iter().filter_map(|id| Some((id, cases::words(workspace, id)?)));
+        let mut with_words =
+            touched.into_iter().filter_map(|id| Some((id, cases::masked_words(workspace, id)?)));
         let asks_about_excerpts = book.keeps_excerpts().is_none() && with_words.next().is_some();
         if book.keeps_excerpts() == Some(true) {
             let excerpts: Vec<_> = with_words.map(|(id, words)| Excerpt::of(id, &words)).collect();

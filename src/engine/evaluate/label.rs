@@ -8,7 +8,7 @@ use crate::classify::{Judge, Reaction, Theme, Verdict};
 use crate::corpus::OwnedExchange;
 use crate::event::Millis;
 use crate::id::Id;
-use crate::{mask, text};
+use crate::text;
 
 /// As much of a message as the bundled model was trained on, and of the words around it.
 const MESSAGE_CHARS: usize = 700;
@@ -43,11 +43,8 @@ impl Label {
     }
 
     /// A correction that was given no theme keeps the one that was detected.
-    ///
-    /// The blind verdict stays, since labelling one side of a comparison would tilt it.
     pub fn overrule(&self, detected: Verdict) -> Verdict {
-        let labelled = Verdict::certain(self.reaction, self.theme.or(detected.theme), Judge::Label);
-        Verdict { blind: detected.blind, blind_theme: detected.blind_theme, ..labelled }
+        detected.overruled(self.reaction, self.theme.or(detected.theme), Judge::Label)
     }
 }
 
@@ -108,12 +105,13 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    /// `words` must be masked.
     pub fn of(id: Id, words: &OwnedExchange) -> Self {
-        let head = |words, chars| text::head(&mask::secrets(words), chars).to_owned();
+        let head = |words, chars| text::head(words, chars).to_owned();
         Self {
             id,
             text: head(&words.text, MESSAGE_CHARS),
-            prev: text::tail(&mask::secrets(&words.prev), CONTEXT_CHARS).to_owned(),
+            prev: text::tail(&words.prev, CONTEXT_CHARS).to_owned(),
             prev_user: head(&words.prev_user, CONTEXT_CHARS),
             next: head(&words.next, CONTEXT_CHARS),
         }

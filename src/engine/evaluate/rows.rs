@@ -10,7 +10,7 @@ use crate::event::Millis;
 use crate::id::Id;
 use crate::json_rows::{self, Fields};
 use crate::workspace::Workspace;
-use crate::{export, mask, text};
+use crate::{export, text};
 
 const THEMES: &str = "visible, length, misread, ignored, overreach, incomplete, doubt, tweak or other";
 const NAME_CHARS: usize = 60;
@@ -85,10 +85,10 @@ pub fn write(workspace: &Workspace, with_text: bool) -> String {
             "drawn": label.set.drawn_at().and_then(time),
             "weight": label.weight,
         });
-        if let Some(words) = with_text.then(|| cases::words(workspace, label.id)).flatten() {
-            let OwnedExchange { text, prev, prev_user, next } = &words;
+        if let Some(words) = with_text.then(|| cases::masked_words(workspace, label.id)).flatten() {
+            let OwnedExchange { text, prev, prev_user, next } = words;
             for (key, words) in [("text", text), ("prev", prev), ("prev_user", prev_user), ("next", next)] {
-                row[key] = mask::secrets(words).into();
+                row[key] = words.into();
             }
         }
         row.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));

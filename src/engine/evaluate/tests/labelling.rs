@@ -47,6 +47,17 @@ fn no_text_is_stored_until_the_person_agrees_and_then_it_is_masked() {
 }
 
 #[test]
+fn a_secret_is_masked_though_the_context_ends_inside_it() {
+    let reply = format!("say Set API_KEY={} now.", "tulip9".repeat(80));
+    let mut tab = Tab::new(play(&format!("you log in\n{reply}\nyou that's wrong\nsay Fixed.")));
+    tab.edit(Edit::KeepExcerpts(true)).unwrap();
+    tab.label(tab.id(0), Reaction::Correction).unwrap();
+    for text in [format!("{:?}", tab.store), crate::evaluate::rows::write(&tab.workspace, true)] {
+        assert!(text.contains("[masked] now.") && !text.contains("tulip"), "{text}");
+    }
+}
+
+#[test]
 fn labels_on_sample_data_are_never_stored_or_mixed() {
     let mut tab = Tab::new(sessions(1));
     let own = tab.id(1);
