@@ -1,5 +1,7 @@
 //! Saving, importing and exporting attributions.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Attribution, Review};
@@ -9,6 +11,8 @@ use crate::json_rows::{self, Fields, needed};
 use crate::stored::Write;
 use crate::{export, text};
 
+/// What the page calls everyone's export.
+pub const FILE_NAME: &str = "causes.jsonl";
 const CAUSES: &str =
     "tool_error, execution_error, intent_misunderstanding, intent_change or no_material_error";
 const NAME_CHARS: usize = 60;
@@ -29,7 +33,8 @@ impl Edit {
     /// What an import is about to do, which is not plain to see afterwards.
     pub(crate) fn summary(&self, book: &Book) -> Option<String> {
         let Self::ImportReview { name, jsonl } = self else { return None };
-        let (rows, reviewer) = (read_all(jsonl).ok()?, reviewer(name));
+        let rows = read_all(jsonl).ok()?;
+        let reviewer = reviewer(book, name, &rows);
         let shared = rows.iter().filter(|row| book.attributions.contains_key(&row.id)).count();
         let replaces = |row: &&Attribution| {
             book.reviews.get(&(row.id, Id::of(&reviewer))).is_some_and(|known| known.attribution != **row)
@@ -57,7 +62,7 @@ impl Edit {
                 if rows.is_empty() {
                     return Err(format!("{name} holds no causes."));
                 }
-                let reviewer = reviewer(&name);
+                let reviewer = reviewer(book, &name, &rows);
                 let review = |attribution: Attribution| {
                     let known = book.reviews.get(&(attribution.id, Id::of(&reviewer)));
                     let settled_from =
@@ -70,8 +75,13 @@ impl Edit {
     }
 }
 
-fn reviewer(file_name: &str) -> String {
-    text::excerpt(text::without_extension(file_name), NAME_CHARS)
+/// A file with the page's own name counts as someone's only if it repeats all that they said.
+fn reviewer(book: &Book, file_name: &str, rows: &[Attribution]) -> String {
+    let said: BTreeMap<_, _> = rows.iter().map(|row| (row.id, row)).collect();
+    text::numbered_to_fit(&text::excerpt(text::without_extension(file_name), NAME_CHARS), |name| {
+        let theirs = book.reviews.values().filter(|review| review.reviewer == *name);
+        file_name != FILE_NAME || theirs.map(|it| &it.attribution).all(|it| said.get(&it.id) == Some(&it))
+    })
 }
 
 fn save(attribution: Attribution, book: &mut Book) -> Result<Vec<Write>, String> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::Id;
 use crate::stored::Record;
-pub use edit::{Edit, export};
+pub use edit::{Edit, FILE_NAME, export};
 pub use summary::{Summary, disputes};
 
 /// All four must hold for discarded work to count as avoidable.

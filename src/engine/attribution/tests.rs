@@ -95,6 +95,18 @@ fn a_disputed_account_counts_once_it_is_adjudicated() {
 }
 
 #[test]
+fn two_reviewers_whose_files_have_the_usual_name_stay_two() {
+    let mut workspace = play(SCRIPT);
+    for cause in ["tool_error", "execution_error", "tool_error"] {
+        let jsonl = format!(r#"{{"id": "00000000000000aa", "primary": "{cause}"}}"#);
+        apply(&mut workspace, Edit::ImportReview { name: FILE_NAME.into(), jsonl }).unwrap();
+    }
+    let reviews = workspace.book().reviews.values().map(|it| (&*it.reviewer, it.attribution.primary));
+    let expected = [("causes", Cause::ToolError), ("causes 2", Cause::ExecutionError)];
+    assert_eq!(reviews.collect::<std::collections::BTreeMap<_, _>>(), expected.into());
+}
+
+#[test]
 fn a_bad_review_names_its_line_and_changes_nothing() {
     let mut workspace = play(SCRIPT);
     let jsonl = "{\"id\":\"00000000000000aa\",\"primary\":\"tool_error\"}\n{\"id\":\"00000000000000ab\",\"primary\":\"luck\"}";

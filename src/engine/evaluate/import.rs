@@ -8,7 +8,10 @@ use super::rows::{self, Row};
 use crate::event::Millis;
 use crate::id::Id;
 use crate::stored::Write;
-use crate::text::{counted, without_extension};
+use crate::text::{counted, numbered_to_fit, without_extension};
+
+/// What the page calls everyone's export.
+pub const FILE_NAME: &str = "labels.jsonl";
 
 pub struct Import {
     pub writes: Vec<Write>,
@@ -29,7 +32,7 @@ pub fn read(
     let contradicts =
         |row: &Row| book.labels.get(&row.label.id).is_some_and(|known| known.reaction != row.label.reaction);
     let is_second_opinion = rows.iter().any(contradicts);
-    let drawn = book.drawn();
+    let (drawn, sender) = (book.drawn(), sender(book, name, &rows));
     let (mut labels, mut opinions, mut words) = (Vec::new(), Vec::new(), Vec::new());
     let mut first_rows = BTreeSet::new();
     for Row { line, mut label, words: row_words, .. } in rows {
@@ -37,7 +40,7 @@ pub fn read(
         let is_repeat = !first_rows.insert(id);
         let is_anothers = label.labeller.is_some() && known.is_some_and(|it| it.labeller != label.labeller);
         if is_teammates || is_repeat || is_anothers || (known.is_some() && is_second_opinion) {
-            let labeller = label.labeller.unwrap_or_else(|| without_extension(name).to_owned());
+            let labeller = label.labeller.unwrap_or_else(|| sender.clone());
             let earlier =
                 book.opinions.get(&(id, Id::of(&labeller))).filter(|it| it.reaction == label.reaction);
             let settled_from = earlier.and_then(|earlier| earlier.settled_from);
@@ -66,4 +69,14 @@ pub fn read(
     let mut writes: Vec<_> = labels.into_iter().map(|label| book.put(label)).collect();
     writes.extend(opinions.into_iter().map(|opinion| book.put(opinion)));
     Ok(Import { writes, ids, summary })
+}
+
+/// Who labelled the rows that do not say. The page's own name for the file tells no two people apart, so that
+/// counts as someone's only if it repeats all that they said.
+fn sender(book: &Book, file_name: &str, rows: &[Row]) -> String {
+    let said: BTreeSet<_> = rows.iter().map(|row| (row.label.id, row.label.reaction)).collect();
+    numbered_to_fit(without_extension(file_name), |name| {
+        let mut theirs = book.opinions.values().filter(|opinion| opinion.labeller == *name);
+        file_name != FILE_NAME || theirs.all(|opinion| said.contains(&(opinion.id, opinion.reaction)))
+    })
 }

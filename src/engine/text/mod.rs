@@ -68,6 +68,12 @@ pub fn opening_words(text: &str, chars: usize, spare: usize) -> String {
     line
 }
 
+/// The first of "name", "name 2" and so on that `fits`.
+pub fn numbered_to_fit(name: &str, fits: impl Fn(&String) -> bool) -> String {
+    let numbered = (2..).map(|number: u64| format!("{name} {number}"));
+    std::iter::once(name.to_owned()).chain(numbered).find(fits).expect("the names never end")
+}
+
 /// Ends in an ellipsis if it had more than `chars` characters.
 pub fn shortened(mut line: String, chars: usize) -> String {
     if head(&line, chars).len() < line.len() {

@@ -54,7 +54,7 @@ pub fn causes() -> AnyView {
             accept=".jsonl,.json,.txt"
             on_text=|name, jsonl| labels::change(Edit::Cause(attribution::Edit::ImportReview { name, jsonl }))
         />
-        <ExportButton name="causes.jsonl" label="Export causes" contents=Contents::from_query(|| ExportCauses) />
+        <ExportButton name=debrief::attribution::FILE_NAME label="Export causes" contents=Contents::from_query(|| ExportCauses) />
     };
     view! {
         {form}

@@ -18,7 +18,7 @@ pub fn LabelFiles() -> impl IntoView {
             accept=".jsonl,.json,.txt"
             on_text=|name, jsonl| labels::change(Edit::Import { name, jsonl, is_teammates: false })
         />
-        <ExportButton name="labels.jsonl" label="Export" contents=contents(false) />
+        <ExportButton name=debrief::evaluate::FILE_NAME label="Export" contents=contents(false) />
         <ExportButton name="labels-with-text.jsonl" label="Export with text" contents=contents(true) holds_text=true />
     }
 }

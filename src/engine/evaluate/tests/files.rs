@@ -79,3 +79,18 @@ fn a_teammates_labels_give_agreement_and_a_queue_and_overwrite_nothing() {
         assert_eq!(tab.deal(Queue::Settle), []);
     }
 }
+
+#[test]
+fn two_teammates_whose_files_have_the_usual_name_stay_two() {
+    let mut tab = Tab::new(empty());
+    let row = |id: u64, label| format!("{{\"id\": \"{}\", \"label\": \"{label}\"}}\n", Id(id));
+    let (ana, bo) = (row(1, "more"), row(1, "neutral"));
+    for jsonl in [ana.clone(), bo.clone(), ana + &row(2, "more"), bo] {
+        tab.edit(Edit::Import { name: "labels.jsonl".into(), jsonl, is_teammates: true }).unwrap();
+    }
+    let opinions = tab.workspace.book().opinions.values().map(|it| (it.id.0, &*it.labeller, it.reaction));
+    let mut opinions: Vec<_> = opinions.collect();
+    opinions.sort();
+    let (more, neutral) = (Reaction::More, Reaction::Neutral);
+    assert_eq!(opinions, [(1, "labels", more), (1, "labels 2", neutral), (2, "labels", more)]);
+}
