@@ -79,6 +79,11 @@ pub trait Record: Stored {
         Self::from_json(json)
     }
 
+    /// Whether it stays when a backup has `restored` in its place.
+    fn outranks(&self, _restored: &Self) -> bool {
+        false
+    }
+
     /// The turn that it is deleted with.
     fn turn(&self) -> Option<Id> {
         None

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { App, expect, sessions, test } from "./harness/index.ts";
 
 const LABEL = "#/label?days=all";
@@ -118,9 +118,8 @@ test("two tabs keep each other's labels", async ({ app, page, context, site, fol
   for (const tab of [page, other.page]) await expectAnswer(tab, "You have labelled 6 turns.");
 });
 
-test("a failed save is shown, and can be tried again", async ({ app, page, folder }) => {
-  await app.open(LABEL);
-  await app.drop(folder(sessions(2)));
+/** Labels a turn while storage refuses every write. */
+async function labelUnsaved(page: Page): Promise<{ id: string; alert: Locator }> {
   const working = await page.evaluateHandle(() => {
     const put = Object.getOwnPropertyDescriptor(IDBObjectStore.prototype, "put");
     IDBObjectStore.prototype.put = () => {
@@ -132,9 +131,43 @@ test("a failed save is shown, and can be tried again", async ({ app, page, folde
   const alert = page.getByRole("alert").filter({ hasText: "Your latest labels exist only in this tab" });
   await expect(alert).toBeVisible();
   await working.evaluate((put) => void Object.defineProperty(IDBObjectStore.prototype, "put", put ?? {}));
+  return { id, alert };
+}
+
+test("a failed save is shown, and can be tried again", async ({ app, page, folder }) => {
+  await app.open(LABEL);
+  await app.drop(folder(sessions(2)));
+  const { id, alert } = await labelUnsaved(page);
   await alert.getByRole("button", { name: "Try again" }).click();
   await expect(alert).toHaveCount(0);
   expect(await stored(page)).toContain(`"id":"${id}","reaction":"more"`);
+});
+
+for (const button of ["Delete", "Delete everything"]) {
+  test(`"${button}" takes a label that could not be saved too`, async ({ app, page, folder }) => {
+    await app.open(LABEL);
+    await app.drop(folder(sessions(2)));
+    const { alert } = await labelUnsaved(page);
+    await app.go("#/settings/data");
+    await page.getByText("Delete a project").click();
+    await page.getByRole("button", { name: button, exact: true }).click();
+    await page.locator("[data-confirm]:visible").click();
+    await expect(alert).toHaveCount(0);
+    await app.drop(folder(sessions(2)));
+    await app.go(LABEL);
+    await expect(page.locator(".answer")).not.toContainText("You have labelled 1 turn");
+  });
+}
+
+test("a backup with excerpts says that it holds text", async ({ app, page, folder }) => {
+  await app.open(LABEL);
+  await app.drop(folder(sessions(2)));
+  await press(page, "2");
+  await page.getByRole("button", { name: "Keep excerpts" }).click();
+  await app.go("#/settings/data");
+  await expect(page.getByText("1 excerpt,")).toBeVisible();
+  await page.getByRole("button", { name: "Save a backup" }).click();
+  await expect(page.getByRole("dialog")).toContainText("holds private text");
 });
 
 test("a blind random sample corrects the overview, until its mistakes are seen", async ({ app, page, folder }) => {

@@ -23,5 +23,5 @@ pub use states::{
 };
 pub use table::{Column, Pager, Sort, Table, use_offset};
 pub use toast::{Toast, toast};
-pub use transfer::{Contents, CopyButton, ExportButton, ImportButton, files_of, import};
+pub use transfer::{Contents, CopyButton, ExportButton, HOLDS_TEXT, ImportButton, files_of, import};
 pub use turns::{Behind, NoTurns, TurnsDrawer, turn_row};

@@ -13,6 +13,9 @@ use super::{Dialog, toast};
 use crate::client::{self, Failure};
 use crate::{download, format};
 
+pub const HOLDS_TEXT: &str = "This file holds private text from your transcripts. Secrets that Debrief recognises \
+    are masked, but read it before you share it.";
+
 #[component]
 pub fn CopyButton(
     #[prop(into)] text: Signal<String>,
@@ -67,10 +70,7 @@ pub fn ExportButton(
     let confirmation = move || {
         view! {
             <Dialog title=format!("Save {name}?") open=asking>
-                <p>
-                    "This file holds private text from your transcripts. Secrets that Debrief recognises are masked, "
-                    "but read it before you share it."
-                </p>
+                <p>{HOLDS_TEXT}</p>
                 <div class="row">
                     <button class="button primary" data-confirm="" on:click=move |_| save()>"Save the file"</button>
                     <button class="button" on:click=move |_| asking.set(false)>"Cancel"</button>

@@ -11,6 +11,7 @@ use super::{everything, folders, in_turn, write};
 use crate::client::{self, Failure};
 use crate::components::{ConfirmButton, toast};
 use crate::intake::{Intake, use_intake};
+use crate::labels;
 use crate::route::{self, Route};
 use crate::storage::{self, Change};
 
@@ -39,7 +40,9 @@ pub fn delete(target: Target, intake: Intake) {
         }
         // With no storage, it still leaves the views.
         let stored = everything().await;
-        let writes = client::tell(Delete { target, stored: stored.clone().unwrap_or_default() }).await?;
+        let entries = labels::with_unsaved(stored.clone().unwrap_or_default());
+        let writes = client::tell(Delete { target, stored: entries }).await?;
+        labels::forget_unsaved(|key| writes.iter().any(|write| write.key == key));
         stored?;
         if write(writes.clone()).await.is_err() {
             // A full storage may have no room for the note until the rest has gone.
@@ -64,6 +67,7 @@ pub fn delete_everything(intake: Intake) {
 
 pub(super) fn close_files(intake: Intake) {
     crate::scratch::forget();
+    labels::forget_unsaved(|_| true);
     intake.clear();
     intake.folders.set(Vec::new());
 }

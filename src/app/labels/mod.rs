@@ -6,7 +6,7 @@ use std::cell::RefCell;
 
 use debrief::evaluate::{Edit, KEY_PREFIXES};
 use debrief::second_opinion;
-use debrief::stored::Write;
+use debrief::stored::{Entry, Write};
 use debrief::view::labels::{Adapt, EditLabels, LoadLabels};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -77,15 +77,28 @@ pub fn change(change: Edit) {
     edit(change, |outcome| outcome.map_err(Failure).unwrap_or_else(client::report));
 }
 
-async fn load() {
-    // With no storage there is nothing to restore. A label that cannot be saved says so.
-    let stored =
-        futures::future::try_join_all(KEY_PREFIXES.map(storage::get_prefix)).await.unwrap_or_default();
-    let mut entries = stored.concat();
+/// What storage would hold, had it taken every write.
+pub fn with_unsaved(mut entries: Vec<Entry>) -> Vec<Entry> {
     for Write { key, json } in UNSAVED.with_borrow(Clone::clone) {
         entries.retain(|(known, _)| *known != key);
         entries.extend(json.map(|json| (key, json)));
     }
+    entries
+}
+
+/// Otherwise the next save would bring back what has been deleted since.
+pub fn forget_unsaved(is_deleted: impl Fn(&str) -> bool) {
+    UNSAVED.with_borrow_mut(|all| all.retain(|write| !is_deleted(&write.key)));
+    if UNSAVED.with_borrow(Vec::is_empty) {
+        SAVE_FAILURE.with(|shown| shown.set(None));
+    }
+}
+
+async fn load() {
+    // With no storage there is nothing to restore. A label that cannot be saved says so.
+    let stored =
+        futures::future::try_join_all(KEY_PREFIXES.map(storage::get_prefix)).await.unwrap_or_default();
+    let entries = with_unsaved(stored.concat());
     if let Ok([first, others @ ..]) = client::tell(LoadLabels(entries)).await.as_deref() {
         let more = if others.is_empty() { String::new() } else { format!(", as are {} more", others.len()) };
         client::report(Failure(format!("{first} It is kept but not used{more}.")));

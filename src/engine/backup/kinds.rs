@@ -32,6 +32,7 @@ pub const KINDS: &[Kind] = &[
         noun: "settings file",
         check: check_settings,
         respell: |json| Some(Settings::from_json(json).ok()?.to_json()),
+        outranks: |_, _| false,
         forget: |_, _| Forgotten::Nothing,
     },
 ];
@@ -43,6 +44,8 @@ pub struct Kind {
     pub check: fn(&str) -> Result<(), String>,
     /// The same record as Debrief would write it.
     pub respell: fn(&str) -> Option<String>,
+    /// See [`Record::outranks`].
+    pub outranks: fn(&str, &str) -> bool,
     pub forget: fn(&str, &Gone) -> Forgotten,
 }
 
@@ -66,6 +69,7 @@ const fn kind<R: Record>(noun: &'static str) -> Kind {
         noun,
         check: |json| R::read(json).map(drop),
         respell: |json| Some(R::read(json).ok()?.to_json()),
+        outranks: |old, new| R::read(old).is_ok_and(|old| R::read(new).is_ok_and(|new| old.outranks(&new))),
         forget: forget::<R>,
     }
 }

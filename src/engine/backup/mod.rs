@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::day::utc_seconds;
+use crate::evaluate::{Consent, Excerpt};
 use crate::event::Millis;
 use crate::history::{Deletion, SessionRecord, readable};
 use crate::id::Id;
-use crate::stored::{Entry, Gone, Stored, Write};
+use crate::stored::{Entry, Gone, Record, Stored, Write, kind_of};
 use crate::text::counted;
 use kinds::{Forgotten, KINDS, Kind};
 
@@ -79,8 +80,10 @@ pub fn read(file: &str) -> Result<Vec<Entry>, String> {
 /// Puts back all of a backup, and keeps what is only in storage. Sessions deleted since then return.
 pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Vec<Write> {
     let known: BTreeMap<_, _> = stored.iter().map(|(key, json)| (key, json)).collect();
-    // Neither side may replace a record with one that cannot be read, or replace one that it cannot read.
-    backup.retain(|(key, json)| known.get(key).is_none_or(|old| can_read(key, old) && can_read(key, json)));
+    backup.retain(|(key, json)| known.get(key).is_none_or(|old| may_replace(key, old, json)));
+    if readable::<Consent>(stored).values().any(|consent| !consent.keep_excerpts) {
+        backup.retain(|(key, _)| kind_of(key) != Excerpt::KIND);
+    }
     let (from_backup, from_storage) = (overridden(&backup, stored), overridden(stored, &backup));
     backup.retain(|(key, _)| known.contains_key(key) || !from_backup.contains_key(key));
     let deletes = from_storage.keys().cloned().map(Write::delete);
@@ -89,15 +92,19 @@ pub fn restore(mut backup: Vec<Entry>, stored: &[Entry]) -> Vec<Write> {
     deletes.chain(puts.map(Write::put)).collect()
 }
 
+/// Neither side may replace a record with one that cannot be read, or replace one that it cannot read.
+fn may_replace(key: &str, old: &str, new: &str) -> bool {
+    can_read(key, old) && can_read(key, new) && Kind::of(key).is_some_and(|kind| !(kind.outranks)(old, new))
+}
+
 /// The deletions in `entries` of sessions that `others` hold, by key, each with what is left of it.
 fn overridden(entries: &[Entry], others: &[Entry]) -> BTreeMap<String, Option<Deletion>> {
     let records = readable::<SessionRecord>(others);
     let sessions: FxHashSet<Id> = records.values().map(|record| record.session).collect();
     let turns: FxHashSet<Id> = records.values().flat_map(|record| &record.turns).map(|row| row.id).collect();
-    let narrow = |(key, mut deletion): (String, Deletion)| {
-        deletion.sessions.extract_if(.., |session| sessions.contains(session)).last()?;
-        deletion.turns.retain(|turn| !turns.contains(turn));
-        Some((key, Some(deletion).filter(|left| !left.sessions.is_empty())))
+    let narrow = |(key, deletion): (String, Deletion)| {
+        let is_held = deletion.sessions.iter().any(|session| sessions.contains(session));
+        is_held.then(|| (key, deletion.without(&sessions, &turns)))
     };
     readable::<Deletion>(entries).into_iter().filter_map(narrow).collect()
 }
@@ -127,19 +134,21 @@ pub struct Stock {
     pub bytes: u64,
     /// Entries that are damaged, or were saved by a newer version.
     pub unread: usize,
+    pub has_excerpts: bool,
 }
 
 impl Stock {
     pub fn of(entries: &[Entry]) -> Self {
         let read: Vec<_> = entries.iter().filter(|(key, json)| can_read(key, json)).collect();
         let count = |kind: &Kind| {
-            let count = read.iter().filter(|(key, _)| crate::stored::kind_of(key) == kind.name).count();
+            let count = read.iter().filter(|(key, _)| kind_of(key) == kind.name).count();
             (count > 0).then(|| counted(count, kind.noun))
         };
         Self {
             kinds: KINDS.iter().filter_map(count).collect(),
             bytes: entries.iter().map(|(key, json)| (key.len() + json.len()) as u64).sum(),
             unread: entries.len() - read.len(),
+            has_excerpts: entries.iter().any(|(key, _)| kind_of(key) == Excerpt::KIND),
         }
     }
 }

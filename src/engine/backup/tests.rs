@@ -6,6 +6,7 @@ use crate::event::Agent;
 use crate::export::Export;
 use crate::history::Target;
 use crate::history::tests::Browser;
+use crate::stored::Entry;
 use crate::testing::{START, Script, all_dates, empty, millis, sessions_apart, transcript};
 use crate::view::Query;
 use crate::view::changes::SaveChange;
@@ -195,4 +196,56 @@ fn restoring_lets_back_only_those_of_a_deleted_project_that_one_side_holds() {
         let workspace = browser.visit(&[&held, &other]);
         assert_eq!((workspace.corpus().sessions.len(), workspace.corpus().turns.len()), (1, 2));
     }
+}
+
+#[test]
+fn a_session_that_a_backup_brings_back_has_the_turns_that_came_after_it_too() {
+    let longer = format!("{SCRIPT}\nyou now the checkout\nsay Done.");
+    for index in 0..3 {
+        let (mut browser, files) = (Browser::default(), sessions_apart(3, &longer));
+        let files: Vec<_> = files.iter().map(|(_, file)| file.as_str()).collect();
+        browser.visit(&[&sessions_apart(3, SCRIPT)[index].1]);
+        let (_, file) = MakeBackup(browser.entries()).answer(&mut empty());
+        let mut workspace = browser.visit(&files);
+        delete(&mut browser, &mut workspace, Target::Project("shop".into()));
+        restore(&mut browser, &file).unwrap();
+        let workspace = browser.visit(&files);
+        assert_eq!((workspace.corpus().turns.len(), workspace.history().gone().turns.len()), (3, 6));
+    }
+}
+
+/// The entries that a browser with `stored` holds once `backup` is restored.
+fn restored(backup: Vec<Entry>, stored: &[Entry]) -> Vec<Entry> {
+    let mut browser = Browser(stored.iter().cloned().collect());
+    browser.apply(super::restore(backup, stored));
+    browser.entries()
+}
+
+fn every_kind() -> Vec<Entry> {
+    let mut entries = super::read(include_str!("../../../tests/fixtures/stored/backup-v1.json")).unwrap();
+    entries.sort();
+    entries
+}
+
+fn every_kind_with(from: &str, to: &str) -> Vec<Entry> {
+    let changed: Vec<_> = every_kind().into_iter().map(|(key, json)| (key, json.replace(from, to))).collect();
+    assert_ne!(changed, every_kind());
+    changed
+}
+
+#[test]
+fn an_older_backup_neither_unfreezes_a_trial_nor_takes_a_grade_away() {
+    let unfrozen = every_kind_with(r#""sha256":"6bfd"#, r#""sha256":null,"was":""#);
+    for older in [unfrozen, every_kind_with(r#""final_match":70.0"#, r#""final_match":null"#)] {
+        assert_eq!(restored(older.clone(), &every_kind()), every_kind());
+        assert_eq!(restored(every_kind(), &older), every_kind());
+    }
+}
+
+#[test]
+fn the_browsers_own_choice_about_excerpts_stands() {
+    let mut without = every_kind_with(r#""keep_excerpts":true"#, r#""keep_excerpts":false"#);
+    without.retain(|(key, _)| !key.starts_with("label-excerpt"));
+    assert_eq!(restored(every_kind(), &without), without);
+    assert_eq!(restored(without, &every_kind()), every_kind());
 }

@@ -138,6 +138,10 @@ impl Record for Seen {
 
 impl Record for Consent {
     const KIND: &str = "label-consent";
+
+    fn outranks(&self, _restored: &Self) -> bool {
+        true
+    }
 }
 
 impl Book {

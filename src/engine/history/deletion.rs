@@ -1,5 +1,6 @@
 //! The note that keeps a deleted session out of later drops. It holds ids and no names.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Session;
@@ -23,6 +24,9 @@ pub struct Deletion {
     pub sessions: Vec<Id>,
     /// Another session's file can replay them.
     pub turns: Vec<Id>,
+    /// How many of `turns` each session has, the last aside, which has the rest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shares: Vec<usize>,
     /// See [`Gone::spans`].
     pub span: (Id, Millis, Millis),
 }
@@ -49,13 +53,35 @@ impl Deletion {
             Target::Session(_) => times.clone().min().zip(times.max()).unwrap_or_default(),
             Target::Project(_) => (0, workspace.now.as_millisecond()),
         };
-        Some(Self {
-            day: workspace.today(),
-            span: (Id::of(&session.project), first, last),
-            is_project: matches!(target, Target::Project(_)),
-            sessions: sessions().map(|session| session.key).collect(),
-            turns: sessions().flat_map(|session| corpus.turns_of(session)).map(|turn| turn.id).collect(),
-        })
+        let span = (Id::of(&session.project), first, last);
+        let mut deletion = Self::empty(workspace.today(), matches!(target, Target::Project(_)), span);
+        sessions().for_each(|it| deletion.add(it.key, corpus.turns_of(it).iter().map(|turn| turn.id)));
+        Some(deletion)
+    }
+
+    /// What is left once these sessions and turns are let back.
+    pub fn without(&self, sessions: &FxHashSet<Id>, turns: &FxHashSet<Id>) -> Option<Self> {
+        let mut left = Self::empty(self.day, self.is_project, self.span);
+        let mut rest = self.turns.iter().copied();
+        for (index, session) in self.sessions.iter().enumerate() {
+            let own: Vec<_> = rest.by_ref().take(*self.shares.get(index).unwrap_or(&usize::MAX)).collect();
+            if !sessions.contains(session) {
+                left.add(*session, own.into_iter().filter(|turn| !turns.contains(turn)));
+            }
+        }
+        (!left.sessions.is_empty()).then_some(left)
+    }
+
+    fn empty(day: Day, is_project: bool, span: (Id, Millis, Millis)) -> Self {
+        Self { day, is_project, sessions: Vec::new(), turns: Vec::new(), shares: Vec::new(), span }
+    }
+
+    fn add(&mut self, session: Id, turns: impl Iterator<Item = Id>) {
+        if !self.sessions.is_empty() {
+            self.shares.push(self.turns.len() - self.shares.iter().sum::<usize>());
+        }
+        self.sessions.push(session);
+        self.turns.extend(turns);
     }
 
     pub fn key(&self) -> String {

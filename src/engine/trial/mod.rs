@@ -57,10 +57,18 @@ impl TrialRun {
 
 impl Record for Trial {
     const KIND: &str = "trial";
+
+    fn outranks(&self, restored: &Self) -> bool {
+        self.plan.sha256.is_some() && restored.plan.sha256.is_none()
+    }
 }
 
 impl Record for TrialRun {
     const KIND: &str = "trial-run";
+
+    fn outranks(&self, restored: &Self) -> bool {
+        self.run.final_match.is_some() && restored.run.final_match.is_none()
+    }
 
     /// Its measures stay, or deleting a session would change the verdict.
     fn forget(&mut self, gone: &Gone) -> bool {

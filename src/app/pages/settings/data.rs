@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::client::{self, Failure};
-use crate::components::{ConfirmButton, Dialog, Fold, ImportButton, Mood, Note, Section, toast};
+use crate::components::{ConfirmButton, Dialog, Fold, HOLDS_TEXT, ImportButton, Mood, Note, Section, toast};
 use crate::format::{self, counted};
 use crate::intake::use_intake;
 use crate::{download, kept, storage};
@@ -35,6 +35,8 @@ pub fn StoredData() -> impl IntoView {
     };
     let projects = move || history.read().projects.iter().cloned().map(project).collect_view();
     let has_projects = Memo::new(move |_| !history.read().projects.is_empty());
+    let has_excerpts =
+        Memo::new(move |_| matches!(&*stock.read(), Some((Ok(Stock { has_excerpts: true, .. }), _))));
     let note = "Each turn's numbers are kept in this browser, so that your history outlives the transcripts. \
                 Of the text, only the names of projects and models are kept, unless you choose otherwise.";
     view! {
@@ -42,7 +44,7 @@ pub fn StoredData() -> impl IntoView {
             <div class="stack stored-data">
                 {status}
                 <div class="row">
-                    <button class="button" on:click=|_| run(back_up())>"Save a backup"</button>
+                    {move || back_up_button(has_excerpts.get())}
                     <Restore />
                     <span class="push">
                         <ConfirmButton label="Delete everything" on_confirm=move || kept::delete_everything(intake)>
@@ -151,6 +153,15 @@ fn deletion(DeletionRow { key, day, is_project, sessions, turns }: DeletionRow) 
         </li>
     }
     .into_any()
+}
+
+fn back_up_button(has_excerpts: bool) -> AnyView {
+    let label = "Save a backup";
+    if has_excerpts {
+        view! { <ConfirmButton label on_confirm=|| run(back_up())>{HOLDS_TEXT}</ConfirmButton> }.into_any()
+    } else {
+        view! { <button class="button" on:click=|_| run(back_up())>{label}</button> }.into_any()
+    }
 }
 
 async fn back_up() -> Result<(), Failure> {
