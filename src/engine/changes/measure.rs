@@ -147,15 +147,11 @@ impl Measure {
             SaidAgain(signature) => Some(Repeats::of_one(signature, workspace)),
             _ => None,
         };
-        let count = |turn: &Turn| {
-            // Where a format does not show stops, their absence is unknown and not zero.
-            let recorded = corpus.records(turn);
-            match self {
-                Stopped | StoppedInLongRun { .. } if !recorded.interrupts && !recorded.rejections => None,
-                _ if self.is_of_workers() => launched.get(&turn.id).copied(),
-                SaidAgain(_) => repeats.as_ref()?.said_in(turn).map(|hit| Rate::from_iter([hit])),
-                _ => self.of_turn(turn).map(|hit| Rate::from_iter([hit])),
-            }
+        let count = |turn: &Turn| match self {
+            StoppedInLongRun { .. } if !corpus.records(turn).tool_calls => None,
+            _ if self.is_of_workers() => launched.get(&turn.id).copied(),
+            SaidAgain(_) => repeats.as_ref()?.said_in(turn).map(|hit| Rate::from_iter([hit])),
+            _ => self.of_turn(turn).map(|hit| Rate::from_iter([hit])),
         };
         turns.iter().filter_map(|&turn| Some((turn, count(turn)?))).collect()
     }

@@ -143,7 +143,10 @@ fn an_instruction_is_measured_by_how_often_it_is_said_again_even_after_its_words
     let mut workspace = visit(&mut browser, &[work(-27..0, 4)]);
     let rules = crate::analyse::rules::block::Advice::of(&workspace, &all_dates(), "").rules;
     let rule = Adopted::Instruction(rules[0].advice.signature.clone());
-    browser.apply(Adopt { rule, filter: all_dates() }.answer(&mut workspace).1);
+    for _click in 0..2 {
+        browser.apply(Adopt { rule: rule.clone(), filter: all_dates() }.answer(&mut workspace).1);
+    }
+    assert_eq!(workspace.shown_changes().len(), 1);
     browser.save(&mut workspace);
     let (_, result) = GetChange(None).answer(&mut visit(&mut browser, &[work(1..11, 1)])).unwrap();
     let Comparison { first, second, outcome, .. } = result.comparison;
@@ -180,4 +183,13 @@ fn edits_to_instructions_and_new_models_are_suggested() {
         found,
         [("Started using opus", None), ("Edited AGENTS.md", None), ("Edited CLAUDE.md", Some("blog"))]
     );
+}
+
+#[test]
+fn a_format_with_no_tool_calls_has_no_long_runs_to_stop() {
+    let aider = include_str!("../../../tests/fixtures/agents/aider.chat.history.md");
+    let workspace = crate::testing::load(&[(".aider.chat.history.md", aider)]);
+    let cases = |measure: Measure| measure.cases(&workspace.scope(&all_dates()).turns, &workspace).len();
+    assert!(cases(Measure::Stopped) > 0);
+    assert_eq!(cases(Measure::StoppedInLongRun { tool_calls: 10 }), 0);
 }

@@ -82,8 +82,7 @@ impl Answers {
             Some(Answer { reaction: Reaction::More, confidence: Some(confidence) })
                 if is_sure(confidence) =>
             {
-                let blind = if detected.blind == Reaction::Neutral { Reaction::More } else { detected.blind };
-                Verdict { blind, ..Verdict::certain(Reaction::More, None, Judge::LocalModel) }
+                detected.overruled(Reaction::More, None, Judge::LocalModel)
             }
             _ => detected,
         }
@@ -230,6 +229,7 @@ mod tests {
                 workspace.change_local_answers(|answers| answers.record(Server::D1, id, &reply)).unwrap();
             }
             assert_eq!(reactions(&workspace), [first, Correction, Neutral]);
+            assert_eq!(workspace.corpus().turns[0].reaction.unwrap().blind, Neutral);
             workspace.set_settings(Settings { d1_enabled: false, ..workspace.settings().clone() }).unwrap();
             assert_eq!(reactions(&workspace), [Neutral, Correction, Neutral]);
         }

@@ -121,7 +121,13 @@ impl Query for Adopt {
     type Answer = (Id, Vec<Write>);
 
     fn answer(self, workspace: &mut Workspace) -> Self::Answer {
-        keep(Change::adopting(&self.rule, &self.filter, workspace), workspace)
+        let new = Change::adopting(&self.rule, &self.filter, workspace);
+        // After a first click, an instruction would get the next number for its name.
+        let is_same = |it: &&Change| {
+            (it.rule, it.day, it.filter(Dates::All)) == (new.rule, new.day, new.filter(Dates::All))
+        };
+        let known = workspace.shown_changes().iter().find(is_same).cloned();
+        keep(known.unwrap_or(new), workspace)
     }
 }
 
