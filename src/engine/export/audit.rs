@@ -51,7 +51,7 @@ struct SessionRow<'a> {
     project: &'a str,
     turns: usize,
     severity: Option<Gravity>,
-    wasted_tokens: u64,
+    wasted_tokens: Option<u64>,
     totals: Totals,
     subagents: Subagents<'a>,
     intervention_command_count: usize,
@@ -64,6 +64,7 @@ struct Totals {
     #[serde(flatten)]
     own: Counts,
     combined_total: Option<u64>,
+    combined_is_lower_bound: bool,
 }
 
 #[derive(Serialize)]
@@ -126,7 +127,9 @@ pub fn file<'a>(audit: &'a Audit, scope: &Scope<'a>) -> File<'a> {
 
 fn session_row<'a>(audited: &Audited<'a>, severity: Option<Gravity>, scope: &Scope) -> SessionRow<'a> {
     let session = audited.session;
+    let (delegated, combined) = (audited.spending.delegated(), audited.spending.combined());
     let workers = audited.spending.workers().into_iter();
+    let flags: Vec<_> = audited.findings.iter().map(|finding| flag_row(finding, scope)).collect();
     let runs = audited.stuck.iter().map(|run| RunRow {
         turn: run.start,
         first: run.numbers.0,
@@ -142,21 +145,22 @@ fn session_row<'a>(audited: &Audited<'a>, severity: Option<Gravity>, scope: &Sco
         project: &session.project,
         turns: audited.turns.len(),
         severity,
-        wasted_tokens: audited.wasted(),
+        wasted_tokens: flags.iter().filter_map(|flag| flag.wasted_tokens).reduce(u64::saturating_add),
         totals: Totals {
             own: audited.spending.own().into(),
-            combined_total: audited.spending.combined().map(|spent| spent.tokens.total()),
+            combined_total: combined.map(|spent| spent.tokens.total()),
+            combined_is_lower_bound: combined.is_some_and(Spent::total_is_lower_bound),
         },
         subagents: Subagents {
-            status: if audited.spending.delegated().is_some() { "checked" } else { "unchecked" },
+            status: if delegated.is_some_and(|it| !it.lacks_worker) { "checked" } else { "unchecked" },
             unchecked_files: audited.spending.unsettled_files,
-            totals: audited.spending.delegated().map(|spent| Some(spent).into()),
+            totals: delegated.map(|spent| Some(spent).into()),
             workers: workers
                 .map(|worker| WorkerRow { id: worker.id, counts: Some(worker.spent).into() })
                 .collect(),
         },
         intervention_command_count: audited.intervention_commands,
-        flags: audited.findings.iter().map(|finding| flag_row(finding, scope)).collect(),
+        flags,
         stuck_runs: runs.collect(),
     }
 }

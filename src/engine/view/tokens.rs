@@ -1,8 +1,9 @@
 //! Where the tokens went: by model, over time, and to which workers.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Paged, Query, Slice};
@@ -20,8 +21,12 @@ pub struct TokensView {
     pub all: Spent,
     /// The sessions whose tokens are not recorded, and so are not in `all`.
     pub unrecorded_sessions: usize,
+    /// Those with a worker whose own transcript is not loaded.
+    pub incomplete_sessions: usize,
     /// The costliest first. The name is empty where it is not recorded.
     pub models: Vec<(String, Spent)>,
+    /// Those that answered a turn. The others worked only as subagents or advisors.
+    pub answering: BTreeSet<String>,
     /// Each period's first and last day, and its total.
     pub periods: Vec<(Day, Day, u64)>,
 }
@@ -40,9 +45,12 @@ impl Query for GetTokens {
         };
         let periods = breakdown::periods_over(days.iter().map(|&(day, _)| day), scope.window);
         let models = audit::by_model(&sessions);
+        let answering: FxHashSet<_> = scope.turns.iter().flat_map(|turn| &turn.model).collect();
         TokensView {
             all: models.iter().map(|&(_, spent)| spent).sum(),
             unrecorded_sessions: sessions.iter().filter(|it| !it.has_tokens()).count(),
+            incomplete_sessions: sessions.iter().filter(|it| it.lacks_worker && it.has_tokens()).count(),
+            answering: answering.into_iter().cloned().collect(),
             models: models.into_iter().map(|(name, spent)| (name.to_owned(), spent)).collect(),
             periods: periods.into_iter().map(period).collect(),
         }

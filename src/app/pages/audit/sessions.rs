@@ -94,7 +94,9 @@ fn row(session: &AuditedRow, hits: Hits, open: Callback<AuditedRow>) -> Vec<AnyV
             opener("opens", format::compact(session.wasted))
         },
         match session.combined {
-            Some(spent) => opener("opens", format::compact(spent.tokens.total())),
+            Some(spent) => {
+                opener("opens", tokens::at_least(spent.tokens.total(), spent.total_is_lower_bound()))
+            }
             None if session.unsettled_files.is_empty() => recorded(None),
             None => unknown("unchecked"),
         },

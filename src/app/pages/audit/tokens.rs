@@ -9,7 +9,9 @@ use leptos::prelude::*;
 
 use crate::charts::{Stack, StackedColumns, Tone};
 use crate::client::use_answer;
-use crate::components::{Behind, Column, NotRecorded, Opens, Pager, Section, Table, answered, use_offset};
+use crate::components::{
+    Behind, Column, NotRecorded, Opens, Pager, Section, Table, answered, recorded, use_offset,
+};
 use crate::format::{self, counted};
 use crate::route;
 
@@ -30,7 +32,7 @@ pub fn sections() -> AnyView {
 }
 
 fn totals(tokens: &TokensView) -> AnyView {
-    let TokensView { all, unrecorded_sessions, models, .. } = tokens.clone();
+    let TokensView { all, unrecorded_sessions, incomplete_sessions, models, answering, .. } = tokens.clone();
     if all.responses == 0 {
         return view! { <Section title="Tokens"><NotRecorded /></Section> }.into_any();
     }
@@ -43,11 +45,17 @@ fn totals(tokens: &TokensView) -> AnyView {
     if unrecorded_sessions > 0 {
         note += &format!(" They are not recorded for {}.", counted(unrecorded_sessions, "session"));
     }
+    if incomplete_sessions > 0 {
+        note += &format!(
+            " A subagent's own transcript is missing from {}.",
+            counted(incomplete_sessions, "session")
+        );
+    }
     let rows = move || {
         let together = (models.len() > 1).then(|| row(view! { <b>"All models"</b> }.into_any(), all));
         models
             .iter()
-            .map(|(name, spent)| row(model(name.clone()), *spent))
+            .map(|(name, spent)| row(model(name.clone(), answering.contains(name)), *spent))
             .chain(together)
             .collect::<Vec<_>>()
     };
@@ -65,9 +73,10 @@ fn totals(tokens: &TokensView) -> AnyView {
     .into_any()
 }
 
-fn model(name: String) -> AnyView {
-    if name.is_empty() {
-        return view! { <NotRecorded /> }.into_any();
+fn model(name: String, has_turns: bool) -> AnyView {
+    if !has_turns {
+        return view! { <div class="clip">{recorded(Some(name).filter(|name| !name.is_empty()))}</div> }
+            .into_any();
     }
     let behind = Behind::new(format!("Turns answered by {name}"), Test::Model(name.clone()));
     view! { <div class="clip"><Opens behind>{name}</Opens></div> }.into_any()
@@ -111,12 +120,16 @@ pub fn row(name: AnyView, spent: Spent) -> Vec<AnyView> {
         (spent.output_is_lower_bound, Some(spent.tokens.output)),
         (spent.without_input > 0, spent.cache_read()),
         (spent.without_cache_writes > 0, spent.cache_creation()),
-        (spent.without_input > 0, Some(spent.tokens.total())),
+        (spent.total_is_lower_bound(), Some(spent.tokens.total())),
     ];
     let cell = |(is_lower_bound, count): (bool, Option<u64>)| {
         let Some(count) = count else { return view! { <NotRecorded /> }.into_any() };
-        let bound = if is_lower_bound { "≥ " } else { "" };
-        view! { <span title=format::grouped(count)>{bound}{format::compact(count)}</span> }.into_any()
+        let text = at_least(count, is_lower_bound || spent.lacks_worker);
+        view! { <span title=format::grouped(count)>{text}</span> }.into_any()
     };
     std::iter::once(name).chain(counts.map(cell)).collect()
+}
+
+pub fn at_least(count: u64, is_lower_bound: bool) -> String {
+    [if is_lower_bound { "≥ " } else { "" }, &format::compact(count)].concat()
 }

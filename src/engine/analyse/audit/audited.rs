@@ -41,7 +41,7 @@ impl Audit {
         let admitted = sessions.filter(|((session, _), _)| scope.filter.admits(session));
         let spending = admitted.filter_map(|((session, evidence), has_turn)| {
             let usage: Vec<_> = evidence.usage.iter().filter(counts).collect();
-            (has_turn || !usage.is_empty()).then(|| Spending::new(session, usage, &evidence.unsettled_files))
+            (has_turn || !usage.is_empty()).then(|| Spending::new(session, usage, evidence))
         });
         spending.collect()
     }

@@ -49,6 +49,7 @@ struct Evidence {
     usage: Vec<Usage>,
     /// Its workers' files that were still being written, or could not be read.
     unsettled_files: Vec<String>,
+    lacks_worker: bool,
 }
 
 #[derive(Default)]
@@ -133,8 +134,9 @@ fn examiner(workspace: &Workspace) -> impl Fn(&Session) -> Evidence {
             hit.turn = turns.last(|turn| turn.text.events.start <= hit.event);
             (hit.at, hit.day) = (session.events[hit.event].at(), day(&session.events[hit.event]));
         }
+        let lacks_worker = lacks_worker(session);
         checks[Flag::SubagentThrash as usize] = match unsettled_files[..] {
-            [] => thrash(session, &turns, &rules, &day),
+            [] => thrash(session, lacks_worker, &turns, &rules, &day),
             _ => Check::blind("a subagent's file was still being written, or could not be read"),
         };
         if turns.0.len() < session.turns.len() {
@@ -143,7 +145,7 @@ fn examiner(workspace: &Workspace) -> impl Fn(&Session) -> Evidence {
             checks.iter_mut().for_each(|check| check.blind = Some(cause));
         }
         checks.iter_mut().for_each(|check| check.hits.shrink_to_fit());
-        Evidence { checks, usage: usage::of(session, &day), unsettled_files }
+        Evidence { checks, usage: usage::of(session, &day), unsettled_files, lacks_worker }
     }
 }
 
@@ -175,7 +177,13 @@ fn main_checks(session: &Session, turns: &Loaded, rules: &Rules) -> [Check; Flag
     ]
 }
 
-fn thrash(session: &Session, turns: &Loaded, rules: &Rules, day: &impl Fn(&Event) -> Option<Day>) -> Check {
+fn thrash(
+    session: &Session,
+    lacks_worker: bool,
+    turns: &Loaded,
+    rules: &Rules,
+    day: &impl Fn(&Event) -> Option<Day>,
+) -> Check {
     if !session.agent.records().workers {
         return Check::blind("this format does not record subagents");
     }
@@ -195,12 +203,17 @@ fn thrash(session: &Session, turns: &Loaded, rules: &Rules, day: &impl Fn(&Event
             }));
         }
     }
-    let whole = threads.iter().filter(|thread| matches!(thread.role, Role::Worker { relayed: false, .. }));
-    if session.events.is_empty() && threads.is_empty() || whole.count() < launches(session).max(threads.len())
-    {
+    if session.events.is_empty() && threads.is_empty() || lacks_worker {
         thrash.blind = Some("a subagent's own transcript is not loaded");
     }
     thrash
+}
+
+/// Whether a worker ran whose own transcript is not loaded.
+fn lacks_worker(session: &Session) -> bool {
+    let threads = session.side_threads.iter().filter(|thread| is_worker(thread));
+    let whole = threads.clone().filter(|thread| matches!(thread.role, Role::Worker { relayed: false, .. }));
+    whole.count() < launches(session).max(threads.count())
 }
 
 fn is_worker(thread: &SideThread) -> bool {

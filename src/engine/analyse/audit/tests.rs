@@ -301,6 +301,19 @@ fn a_changing_workers_file_withholds_its_totals() {
 }
 
 #[test]
+fn a_worker_whose_file_is_not_loaded_did_not_cost_nothing() {
+    let seen = |workspace| {
+        let session = &exported(&workspace)["sessions"][0];
+        let (workers, totals) = (&session["subagents"], &session["totals"]);
+        serde_json::json!([workers["status"], workers["totals"].is_null(), totals["combined_is_lower_bound"]])
+    };
+    assert_eq!(seen(play(DELEGATES)), serde_json::json!(["unchecked", true, true]));
+    for whole in [with_worker("read a.rs", false), play("you a\nsay b")] {
+        assert_eq!(seen(whole), serde_json::json!(["checked", false, false]));
+    }
+}
+
+#[test]
 fn an_unreadable_workers_file_is_placed_by_its_path() {
     let mut workspace = play(DELEGATES);
     workspace.add(Reading::unread(WORKER_FILE, Fate::Failed("is locked".into())));
@@ -329,6 +342,8 @@ fn tokens_that_are_not_recorded_are_not_zero() {
         assert!(counts["cache_creation"].is_null() && counts["input"].is_u64(), "{counts}");
     }
     assert!(exported(&load(&[("qoder.jsonl", fixture!("qoder.jsonl"))]))["totals"]["total"].is_null());
+    let aider = load(&[(".aider.chat.history.md", fixture!("aider.chat.history.md"))]);
+    assert!(exported(&aider)["sessions"][0]["wasted_tokens"].is_null());
     let unclosed = fixture!("copilot-cli.jsonl").replace("session.shutdown", "session.info");
     let totals = &exported(&load(&[("one/events.jsonl", unclosed)]))["totals"];
     assert!(totals["input"].is_null() && totals["output"].is_u64(), "{totals}");

@@ -7,6 +7,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use super::Evidence;
 use crate::corpus::Session;
 use crate::day::Day;
 use crate::event::{Event, Role, Tokens};
@@ -21,9 +22,15 @@ pub struct Spent {
     pub without_input: u32,
     /// The same for what they wrote to it.
     pub without_cache_writes: u32,
+    /// It should take in a worker whose own transcript is not loaded, so every count is a lower bound.
+    pub lacks_worker: bool,
 }
 
 impl Spent {
+    pub fn total_is_lower_bound(self) -> bool {
+        self.output_is_lower_bound || self.without_input > 0 || self.lacks_worker
+    }
+
     /// Each of these is `None` if no response has it, and a lower bound if only some do.
     pub fn input(self) -> Option<u64> {
         self.unless_all(self.without_input, self.tokens.input)
@@ -77,6 +84,7 @@ pub(super) fn of(session: &Session, day: &impl Fn(&Event) -> Option<Day>) -> Vec
                 output_is_lower_bound,
                 without_input: u32::from(lacks_input),
                 without_cache_writes: u32::from(lacks_input || !recorded.cache_creation),
+                lacks_worker: false,
             };
             Some(((thread, &*response.model, day(event)), spent))
         })
@@ -95,18 +103,17 @@ pub struct Spending<'a> {
     pub session: &'a Session,
     /// Its workers' files that were still being written, or could not be read.
     pub unsettled_files: &'a [String],
+    /// See [`Spent::lacks_worker`].
+    pub lacks_worker: bool,
     /// Without the workers', if one of their files is unsettled.
     usage: Vec<&'a Usage>,
 }
 
 impl<'a> Spending<'a> {
-    pub(super) fn new(
-        session: &'a Session,
-        mut usage: Vec<&'a Usage>,
-        unsettled_files: &'a [String],
-    ) -> Self {
+    pub(super) fn new(session: &'a Session, mut usage: Vec<&'a Usage>, evidence: &'a Evidence) -> Self {
+        let Evidence { unsettled_files, lacks_worker, .. } = evidence;
         usage.retain(|row| row.thread.is_none() || unsettled_files.is_empty());
-        Self { session, unsettled_files, usage }
+        Self { session, unsettled_files, lacks_worker: *lacks_worker, usage }
     }
 
     /// The main thread's. `None` where no tokens were recorded.
@@ -116,13 +123,20 @@ impl<'a> Spending<'a> {
             .filter(|_| !self.session.events.is_empty())
     }
 
-    /// Its workers' and its housekeeping calls'. `None` too while one of their files is unsettled.
+    /// Its workers' and its housekeeping calls'. `None` too where finding none does not show that there were none.
     pub fn delegated(&self) -> Option<Spent> {
-        (self.has_tokens() && self.unsettled_files.is_empty()).then(|| self.spent(|row| row.thread.is_some()))
+        let is_seen = self.session.agent.records().workers && !self.lacks_worker;
+        self.with_workers(|row| row.thread.is_some()).filter(|spent| is_seen || spent.responses > 0)
     }
 
     pub fn combined(&self) -> Option<Spent> {
-        self.delegated().map(|_| self.spent(|_| true))
+        self.with_workers(|_| true)
+    }
+
+    /// `None` too while one of their files is unsettled.
+    fn with_workers(&self, wanted: fn(&Usage) -> bool) -> Option<Spent> {
+        (self.has_tokens() && self.unsettled_files.is_empty())
+            .then(|| Spent { lacks_worker: self.lacks_worker, ..self.spent(wanted) })
     }
 
     pub fn has_tokens(&self) -> bool {
@@ -168,6 +182,7 @@ impl AddAssign for Spent {
         self.without_input += other.without_input;
         self.without_cache_writes += other.without_cache_writes;
         self.output_is_lower_bound |= other.output_is_lower_bound;
+        self.lacks_worker |= other.lacks_worker;
     }
 }
 
