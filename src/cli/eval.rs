@@ -39,7 +39,8 @@ type Worded<'a> = (&'a Label, OwnedExchange);
 pub fn run(args: &Args) -> Result<()> {
     let name = args.file.display();
     let rows = rows::parse(&input::read_text(&args.file)?, 0).map_err(|cause| anyhow!("{name}{cause}"))?;
-    if args.predictions.as_ref().is_some_and(|out| out.canonicalize().ok() == args.file.canonicalize().ok()) {
+    let replaced = args.predictions.as_ref().and_then(|out| out.canonicalize().ok());
+    if replaced.is_some() && replaced == args.file.canonicalize().ok() {
         bail!("--predictions would overwrite {name}");
     }
     let mut workspace = args.input.load_if_named()?;

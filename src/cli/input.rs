@@ -123,11 +123,17 @@ fn find(root: &Path, found: &mut Vec<Found>) -> Result<()> {
         entry.depth() == 0
             || !(entry.file_type().is_dir() && read::is_pruned(&entry.file_name().to_string_lossy()))
     };
-    for entry in WalkDir::new(&root).into_iter().filter_entry(is_wanted) {
+    for entry in WalkDir::new(&root).follow_links(true).into_iter().filter_entry(is_wanted) {
         let (location, fate) = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => (entry.into_path(), None),
-            Err(error) => (error.path().unwrap_or(&root).to_owned(), Some(unreadable(&error.into()))),
+            Err(error) => {
+                let location = error.path().unwrap_or(&root).to_owned();
+                // A link that leads nowhere, or back up, hides nothing.
+                let is_loss =
+                    error.loop_ancestor().is_none() && (location.exists() || !location.is_symlink());
+                (location, is_loss.then(|| unreadable(&error.into())))
+            }
         };
         found.push(Found { path: name(&location), location, size: 0, fate });
     }

@@ -53,11 +53,5 @@ fn speed(rows: &[Row]) -> String {
 }
 
 fn read_rows(file: &Path) -> Result<Vec<Row>> {
-    let text = input::read_text(file)?;
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    lines
-        .map(|(line, number)| {
-            serde_json::from_str(line).with_context(|| format!("{}, line {number}", file.display()))
-        })
-        .collect()
+    Row::read_all(&input::read_text(file)?).map_err(|cause| anyhow!("{}{cause}", file.display()))
 }

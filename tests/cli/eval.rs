@@ -122,3 +122,13 @@ fn the_first_error_turns_d1_off_and_no_redirect_is_followed() {
         assert_eq!(bodies.try_iter().count(), 1);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn rows_may_come_through_a_pipe() {
+    let (scratch, (rows, mut writer)) = (Scratch::new(), std::io::pipe().unwrap());
+    std::io::Write::write_all(&mut writer, ROWS.as_bytes()).unwrap();
+    drop(writer);
+    scratch.command("eval /dev/stdin --predictions out.jsonl").stdin(rows).output().unwrap();
+    assert_eq!(scratch.read("out.jsonl").lines().count(), 3);
+}

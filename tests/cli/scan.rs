@@ -64,3 +64,16 @@ fn settings_are_applied_or_refused_by_name() {
             .contains("bad.json gives tolerance as 7")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_read_and_a_loop_or_a_dead_link_is_passed_over() {
+    let scratch = two_sessions();
+    scratch.write("disk/blog/far.jsonl", conversation("far", 3, &["add a feed", "Added."]));
+    for (link, target) in [("blog", "disk/blog"), ("loop", ".claude"), ("dead", "nowhere")] {
+        let link = scratch.path(".claude/projects").join(link);
+        std::os::unix::fs::symlink(scratch.path(target), link).unwrap();
+    }
+    assert_eq!(scratch.run("scan --root .claude --all --out out").stderr, b"");
+    assert_eq!(scratch.json("out/orch_ux.json")["overall"]["turns"], 4);
+}

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::classify::{Exchange, Reaction, Theme};
+use crate::{json_rows, stored};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Row {
@@ -35,6 +36,13 @@ pub enum GateLabel {
 }
 
 impl Row {
+    /// The error holds words that follow the file's name.
+    pub fn read_all(jsonl: &str) -> Result<Vec<Self>, String> {
+        json_rows::read(jsonl, |_, fields| {
+            stored::from_object(fields.0).map_err(|error| format!("has a bad value: {error}"))
+        })
+    }
+
     /// Only real rows are scored and calibrate the model.
     pub fn is_real(&self) -> bool {
         self.fold.is_some() && self.rewrites.is_none()
