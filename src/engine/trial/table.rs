@@ -32,9 +32,9 @@ impl<'a> Table<'a> {
         };
         let is_name = |heading: &String| NAME_HEADINGS.contains(&&**heading);
         let is_stratum = |heading: &String| STRATUM_HEADINGS.contains(&&**heading);
+        // Below a title, only the second heading tells: a task may well be called "title".
         let mut starts = (0..lines.len()).take(TITLE_LINES + 1).map(from);
-        let headed = starts
-            .find(|(.., it)| matches!(&it[..], [name, stratum] if is_name(name) && is_stratum(stratum)));
+        let headed = starts.find(|(.., it)| matches!(&it[..], [_, stratum] if is_stratum(stratum)));
         let (table, number, headings) = headed.unwrap_or_else(|| from(0));
         match &headings[..] {
             [name, stratum] if is_name(name) || is_stratum(stratum) => {

@@ -212,6 +212,7 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
         "sep=;\nWhat to do;Category\nCart, then totals;unformed\nRename it;clear control",
         "Name;Category\nCart, then totals;unformed\nRename it;clear control",
         "Trial of the hook, March\n\nName;Category\nCart, then totals;unformed\nRename it;clear control",
+        "Hook trial;March\nWhat to do;Type\nCart, then totals;unformed\nRename it;clear control",
         "Tickets;Type\nCart, then totals;unformed\nRename it;clear control",
         "Cart, then totals;unformed\rRename\u{a0}it;clear control",
     ] {
