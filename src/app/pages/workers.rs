@@ -18,12 +18,13 @@ use crate::route;
 
 const PAGE: usize = 25;
 
-const PICKS: [(WorkerPick, &str); 5] = [
+const PICKS: [(WorkerPick, &str); 6] = [
     (WorkerPick::All, "All"),
     (WorkerPick::Partial, "Unfinished"),
     (WorkerPick::OverBudget, "Over budget"),
     (WorkerPick::Gaps, "Gaps in the report"),
     (WorkerPick::FollowedUp, "Followed up"),
+    (WorkerPick::Measured, "Context known"),
 ];
 
 const COLUMNS: [Column; 6] = [
@@ -135,15 +136,18 @@ fn summary(workers: &Workers, show: Callback<WorkerPick>, open: Open) -> AnyView
         };
         figure(label, Some(rate.percent()), note, pick)
     };
-    let of_all = || format!("median of {}", counted(figures.partial.of, "worker"));
+    let median_of = |workers| format!("median of {}", counted(workers, "worker"));
+    let of_all = || median_of(figures.partial.of);
+    let is_measured = figures.over_budget.of == figures.with_budget;
+    let budgeted = if is_measured { "with a budget" } else { "with a budget and a known context" };
     view! {
         <div class="figures">
             {rate("Unfinished", figures.partial, "workers", WorkerPick::Partial)}
-            {rate("Over budget", figures.over_budget, "with a budget", WorkerPick::OverBudget)}
+            {rate("Over budget", figures.over_budget, budgeted, WorkerPick::OverBudget)}
             {rate("Gaps in the report", figures.gaps, "told to test or commit", WorkerPick::Gaps)}
-            {figure("Calls after a report", figures.followup_calls_p50.map(|calls| calls.to_string()), of_all(), WorkerPick::FollowedUp)}
+            {figure("Calls after a report", figures.followup_calls_p50.map(|calls| calls.to_string()), of_all(), WorkerPick::All)}
             {figure("Report words", figures.report_words_p50.map(|words| count(words as usize)), of_all(), WorkerPick::All)}
-            {figure("Peak context", figures.peak_ctx_p50.map(format::compact), "tokens, median".to_owned(), WorkerPick::All)}
+            {figure("Peak context", figures.peak_ctx_p50.map(format::compact), median_of(figures.with_context), WorkerPick::Measured)}
         </div>
         <div class="columns">{examples(&workers.examples, open)} {context_chart(&workers.by_context, open)}</div>
     }

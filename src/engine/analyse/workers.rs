@@ -18,6 +18,7 @@ pub struct WorkerFigures {
     /// Of those whose brief ordered a commit or tests.
     pub gaps: Rate,
     pub with_budget: usize,
+    pub with_context: usize,
     pub report_words_p50: Option<u32>,
     pub followup_calls_p50: Option<u32>,
     pub peak_ctx_p50: Option<u64>,
@@ -31,6 +32,7 @@ impl WorkerFigures {
             over_budget: each().filter_map(|worker| worker.over_budget()).collect(),
             gaps: each().filter_map(|worker| worker.has_gaps()).collect(),
             with_budget: each().filter(|worker| worker.budget.is_some()).count(),
+            with_context: each().filter(|worker| worker.peak_context.is_some()).count(),
             report_words_p50: median(each().map(|worker| worker.report_words)),
             followup_calls_p50: median(each().map(|worker| worker.followup_calls)),
             peak_ctx_p50: median(each().filter_map(|worker| worker.peak_context)),
@@ -71,8 +73,8 @@ pub fn faults(worker: &Worker, settings: &Settings) -> Vec<String> {
     }
     if let (Some(true), Some(peak), Some(budget)) = (worker.over_budget(), worker.peak_context, worker.budget)
     {
-        let peak = (peak.saturating_add(500) / 1000).max(budget / 1000 + 1);
-        faults.push(format!("over budget: {peak}k of {}k context", budget / 1000));
+        let (peak, budget) = overrun_in_thousands(peak, budget);
+        faults.push(format!("over budget: {peak}k of {budget}k context"));
     }
     faults.extend(worker.gaps.iter().flatten().map(|gap| match gap {
         Gap::Commit => "no commit hash in the report".to_owned(),
@@ -82,4 +84,9 @@ pub fn faults(worker: &Worker, settings: &Settings) -> Vec<String> {
         faults.push(format!("{} follow-up calls", worker.followup_calls));
     }
     faults
+}
+
+/// Rounded, but never so far that the peak seems to be within its budget.
+pub fn overrun_in_thousands(peak: u64, budget: u64) -> (u64, u64) {
+    ((peak.saturating_add(500) / 1000).max(budget / 1000 + 1), budget / 1000)
 }

@@ -76,7 +76,7 @@ pub fn cut(words: &Words, scope: &Scope) -> String {
     prose.sort_by_key(|(_, heart)| began[&heart.entry.origin]);
 
     let mut cut = format!(
-        "# Your words\n\n{} that you typed, by session. Commands, pasted blocks and templates are left out.\n\
+        "# Your words\n\n{} that you typed, by session. Commands, templates and mostly pasted messages are left out.\n\
          This file is private. Secrets of known shapes are masked, and others may remain.\n",
         counted(prose.len(), "prompt")
     );

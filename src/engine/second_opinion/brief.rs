@@ -50,7 +50,7 @@ pub fn of_turn(corpus: &Corpus, turn: &Turn) -> String {
     let earlier = corpus.before(turn);
     let context = |title, turn: Option<&Turn>| {
         let prompt = turn.map(|turn| corpus.prompt(turn)).filter(|prompt| !prompt.is_empty())?;
-        Some(enclose(title, text::head(&mask::secrets(&prompt), CONTEXT_CHARS)))
+        Some(section(title, &prompt, CONTEXT_CHARS))
     };
     let parts = [
         context("How the conversation began", earlier.first()),
@@ -62,8 +62,12 @@ pub fn of_turn(corpus: &Corpus, turn: &Turn) -> String {
 
 /// A section to add to a brief.
 pub fn enclose(title: &str, content: &str) -> String {
+    section(title, content, ENCLOSED_CHARS)
+}
+
+fn section(title: &str, content: &str, chars: usize) -> String {
     let content = mask::secrets(content);
-    let kept = text::head(&content, ENCLOSED_CHARS);
+    let kept = text::head(&content, chars);
     let cut = if kept.len() < content.len() { "\n(The rest was cut.)\n" } else { "" };
     format!("\n## {}\n{}{cut}", literal(&mask::secrets(title)), fenced(kept.trim_end()))
 }

@@ -47,6 +47,7 @@ pub struct Sample<'a> {
 /// A labelled prompt.
 #[derive(Clone, Copy)]
 pub(super) struct Case {
+    pub turn: Id,
     pub score: Score,
     pub is_worthy: bool,
     /// How many prompts it stands for.
@@ -57,22 +58,21 @@ pub(super) struct Case {
 pub struct Accuracy {
     /// For each band, its labelled prompts of all its prompts.
     pub labelled: [Rate; 3],
-    pub turns: Vec<Id>,
     /// `None` until each band that has prompts has a label.
     pub estimate: Option<Estimate>,
     /// The lowest threshold whose precision is above the target.
     pub recommended: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// With its 95% interval.
     pub precision: Option<(f64, (f64, f64))>,
     /// The labelled prompts that reach the threshold.
-    pub promoted: usize,
+    pub promoted: Vec<Id>,
     /// How many prompts in all deserved a panel and do not reach it, and the labelled ones that say so.
     pub missed: f64,
-    pub missed_labels: usize,
+    pub missed_labels: Vec<Id>,
 }
 
 impl<'a> Sample<'a> {
@@ -114,24 +114,23 @@ impl<'a> Sample<'a> {
 
     pub fn accuracy(&self, threshold: f64) -> Accuracy {
         let labels = &self.workspace.book().gate_labels;
-        let (mut cases, mut turns) = (Vec::new(), Vec::new());
+        let mut cases = Vec::new();
         let labelled = self.bands.each_ref().map(|band| {
             let own: Vec<_> =
                 band.iter().filter_map(|(turn, score)| Some((labels.get(&turn.id)?, *score))).collect();
             let weight = band.len() as f64 / own.len() as f64;
             cases.extend(own.iter().map(|&(label, score)| Case {
+                turn: label.id,
                 score,
                 is_worthy: label.class.is_some(),
                 weight,
             }));
-            turns.extend(own.iter().map(|(label, _)| label.id));
             Rate { hits: own.len(), of: band.len() }
         });
         let is_covered = !cases.is_empty() && labelled.iter().all(|band| band.hits > 0 || band.of == 0);
         let target = self.workspace.settings().gate_precision;
         Accuracy {
             labelled,
-            turns,
             estimate: is_covered.then(|| Estimate::of(&cases, threshold)),
             recommended: is_covered.then(|| recommend(&cases, target)).flatten(),
         }
@@ -154,9 +153,9 @@ impl Estimate {
         let precision = (weight > 0.0).then(|| worthy(&promoted) / weight);
         Self {
             precision: precision.map(|precision| (precision, wilson(precision, effective))),
-            promoted: promoted.len(),
+            promoted: promoted.iter().map(|case| case.turn).collect(),
             missed: worthy(&rest),
-            missed_labels: rest.iter().filter(|case| case.is_worthy).count(),
+            missed_labels: rest.iter().filter(|case| case.is_worthy).map(|case| case.turn).collect(),
         }
     }
 }
@@ -164,6 +163,6 @@ impl Estimate {
 pub(super) fn recommend(cases: &[Case], target: f64) -> Option<f64> {
     (1..THRESHOLD_STEPS).map(|step| f64::from(step) / f64::from(THRESHOLD_STEPS)).find(|&threshold| {
         let Estimate { precision, promoted, .. } = Estimate::of(cases, threshold);
-        promoted >= FEWEST_PROMOTED && precision.is_some_and(|(precision, _)| precision > target)
+        promoted.len() >= FEWEST_PROMOTED && precision.is_some_and(|(precision, _)| precision > target)
     })
 }

@@ -75,6 +75,7 @@ fn verdicts_outlive_the_transcripts() {
 fn precision_and_misses_are_reweighted_for_the_sampling() {
     let band = |score, weight, worthy: usize| {
         (0..10).map(move |n| Case {
+            turn: Id(u64::from(score) + n as u64),
             score: Score(score, Some(GateClass::Choice)),
             is_worthy: n < worthy,
             weight,
@@ -86,7 +87,7 @@ fn precision_and_misses_are_reweighted_for_the_sampling() {
     // (18 + 32) / 100, where the plain share is 13 of 20. The sample is worth 100² / 680 = 14.7 cases.
     let (precision, (low, high)) = estimate.precision.unwrap();
     assert_eq!((precision, round_to(low, 3), round_to(high, 3)), (0.5, 0.272, 0.728));
-    assert_eq!((estimate.promoted, estimate.missed, estimate.missed_labels), (20, 90.0, 1));
+    assert_eq!((estimate.promoted.len(), estimate.missed, estimate.missed_labels), (20, 90.0, vec![Id(100)]));
     assert_eq!((recommend(&cases, 0.6), recommend(&cases, 0.95)), (Some(0.55), None));
 }
 

@@ -31,6 +31,8 @@ pub enum WorkerPick {
     OverBudget,
     Gaps,
     FollowedUp,
+    /// Its peak context is known.
+    Measured,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +96,7 @@ impl Query for GetWorkers {
             WorkerPick::OverBudget => worker.over_budget() == Some(true),
             WorkerPick::Gaps => worker.has_gaps() == Some(true),
             WorkerPick::FollowedUp => worker.followup_calls > 0,
+            WorkerPick::Measured => worker.peak_context.is_some(),
         });
         let mut measured: Vec<_> =
             scope.workers.iter().filter(|worker| worker.peak_context.is_some()).collect();

@@ -23,7 +23,7 @@ pub fn keep_threshold(threshold: f64) {
 
 pub fn precision(GateChecks { accuracy, target, .. }: &GateChecks) -> AnyView {
     let label = view! { <a class="button" href=|| Route::Label.href("gate")>"Label some prompts"</a> };
-    let Some(estimate) = accuracy.estimate else {
+    let Some(estimate) = &accuracy.estimate else {
         return view! {
             <div class="stack">
                 <p>"Say of thirty prompts whether each deserved a panel, and its precision on your own work shows here."</p>
@@ -32,7 +32,6 @@ pub fn precision(GateChecks { accuracy, target, .. }: &GateChecks) -> AnyView {
         }
         .into_any();
     };
-    let labelled = || behind("Prompts that you labelled", accuracy.turns.clone());
     let (value, note) = estimate.precision.map_or(
         ("–".to_owned(), "no labelled prompt is promoted".to_owned()),
         |(value, (low, high))| {
@@ -42,7 +41,7 @@ pub fn precision(GateChecks { accuracy, target, .. }: &GateChecks) -> AnyView {
                     "likely {} to {}, from {}",
                     percent(low),
                     percent(high),
-                    counted(estimate.promoted, "label")
+                    counted(estimate.promoted.len(), "label")
                 ),
             )
         },
@@ -62,12 +61,12 @@ pub fn precision(GateChecks { accuracy, target, .. }: &GateChecks) -> AnyView {
     view! {
         <div class="stack">
             <div class="figures">
-                <Figure label="Precision" value note behind=labelled() />
+                <Figure label="Precision" value note behind=behind("Promoted prompts that you labelled", estimate.promoted.clone()) />
                 <Figure
                     label="Missed"
                     value=format!("about {}", count(estimate.missed.round() as usize))
-                    note=format!("prompts, from {}", counted(estimate.missed_labels, "label"))
-                    behind=labelled()
+                    note=format!("prompts, from {}", counted(estimate.missed_labels.len(), "label"))
+                    behind=behind("Missed prompts that you labelled", estimate.missed_labels.clone())
                 />
             </div>
             <p class="muted small">"Labelled: "{bands.collect::<Vec<_>>().join(", ")}". Each label is weighted by its band."</p>

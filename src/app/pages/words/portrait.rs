@@ -48,7 +48,7 @@ pub fn portrait(portrait: &Portrait, drawer: Drawer) -> AnyView {
     view! {
         <Section title="How you brief an agent" note><Table label="Habits" columns=&COLUMNS rows /></Section>
         <div class="columns">
-            <Section title="How long your briefs are" note="Typed words, without what you pasted.">
+            <Section title="How long your briefs are" note="In words. Of a message that is mostly pasted, only your own lines count.">
                 <Bars label="Briefs, by length" unit=Unit::Share("of briefs") bars=shares />
             </Section>
             <Section title="How often each length was corrected" note="Of the turns that you answered, with a 95% interval.">

@@ -152,7 +152,7 @@ fn troubled_worker(recent: &[&Worker], worker_tail: &impl Fn(&str) -> Option<Vec
         let looked_up = || (rank < WORKER_FILES).then(|| peak_in_own_file(worker))?.filter(is_over);
         Some((worker.peak_context.filter(is_over).or_else(looked_up)?, budget))
     })?;
-    let (peak, budget) = (peak.div_ceil(1000), budget / 1000);
+    let (peak, budget) = super::workers::overrun_in_thousands(peak, budget);
     Some(format!(
         "A recent subagent used {peak}k tokens of context, over its budget of {budget}k. Narrower briefs stay within it."
     ))

@@ -81,7 +81,7 @@ fn a_recent_worker_fires_if_partial_or_over_budget() {
 fn a_workers_own_file_gives_its_peak() {
     let main = transcript("one", &format!("{UNTIL_NOW}{}", delegates("Ported.", 900)));
     let own = transcript("worker", "you Port it.\ncache 60000\nsay Ported.");
-    assert!(lines_for(&main, false, "next", Some(own))[0].contains("75k tokens"));
+    assert!(lines_for(&main, false, "next", Some(own))[0].contains("74k tokens"));
 }
 
 #[test]

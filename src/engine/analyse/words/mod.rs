@@ -69,7 +69,7 @@ pub struct Heart {
     /// Boilerplate that an integration or a script sends for them.
     pub template: bool,
     pub chore: bool,
-    /// The words that they typed, pasted blocks aside.
+    /// Of a relay, only those that they typed.
     pub words: u32,
     pub opens_turn: bool,
     /// It was judged a correction, or it came with a rejection.
