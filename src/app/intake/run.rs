@@ -17,6 +17,9 @@ const BATCHES_PER_READER: usize = 2;
 /// The first are due just before the first tick.
 const EARLY_MS: f64 = 280.0;
 const EARLY_SLOWING: f64 = 4.0;
+/// A wait is taken to be long once this much has been found, or once it has lasted this long.
+const LONG_BYTES: u64 = 256 << 20;
+const LONG_MS: f64 = 1_000.0;
 
 /// Numbers runs and batches. It never repeats, so a late report matches nothing.
 static SERIAL: AtomicU32 = AtomicU32::new(1);
@@ -201,7 +204,8 @@ impl Run {
         let elapsed = super::now() - self.started;
         let Progress { bytes_done, bytes, .. } = self.progress();
         // While folders are being listed, the total is not known.
-        let is_long = bytes_done < bytes / 4 || self.finders > 0;
+        let is_mostly_ahead = bytes_done < bytes / 4 || self.finders > 0;
+        let is_long = is_mostly_ahead && (bytes >= LONG_BYTES || elapsed >= LONG_MS);
         let due = !self.held && self.transcripts > 0 && elapsed >= self.next_early_ms && is_long;
         if due {
             self.next_early_ms = elapsed * EARLY_SLOWING;
