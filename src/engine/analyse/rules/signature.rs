@@ -5,8 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clause::{Clause, Mood, Term, clauses};
-use crate::analyse::words::Anatomy;
+use super::clause::{Clause, Mood, Term, clauses, lines};
 use crate::id::Id;
 
 /// In a clause of up to this many words, any two terms carry its meaning. A longer one needs three.
@@ -50,8 +49,9 @@ impl Signature {
 
 impl Keys {
     pub fn of(message: &str) -> Self {
-        let lines = Anatomy::of(message).own;
-        Self(sorted(lines.into_iter().flat_map(clauses).flat_map(|clause| keys_of(&clause)).collect()))
+        Self(sorted(
+            lines(message).into_iter().flat_map(clauses).flat_map(|clause| keys_of(&clause)).collect(),
+        ))
     }
 
     /// A written rule is wordier than what is typed in passing, so pairs count in its longer clauses too.

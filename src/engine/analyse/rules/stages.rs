@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Clause, clauses};
+use super::clause::{Clause, clauses, lines};
 use super::group::{Grouping, Posting, Said, Sayings};
 use super::signature::keys_of;
-use crate::analyse::words::{Anatomy, HEARTS_AT_ONCE, Heart, Words};
+use crate::analyse::words::{HEARTS_AT_ONCE, Heart, Words};
 use crate::id::Id;
 use crate::parallel::{self, HeadStart};
 use crate::repeats;
@@ -112,5 +112,5 @@ fn clauses_and_keys(heart: &Heart) -> Keyed {
             (Clause { span, line: offset, ..clause }, keys[..].into())
         })
     };
-    Anatomy::of(text).own.into_iter().flat_map(placed).collect()
+    lines(text).into_iter().flat_map(placed).collect()
 }

@@ -58,6 +58,26 @@ fn a_secret_is_masked_though_its_name_is_in_another_clause() {
 }
 
 #[test]
+fn a_ban_is_never_written_without_its_not() {
+    for ban in [
+        "Do not, under any circumstances, force push to main",
+        "Never, ever force push to main",
+        "Never: force push to main",
+        "Never rewrite history, force push to main, or skip hooks",
+    ] {
+        check(&[ban; 3], &[(&format!("{ban}."), 3)]);
+    }
+    for heading in ["Do NOT:", "**Things to avoid:**", "## Never"] {
+        let list =
+            format!("{heading}\\n- force push to main\\n- edit generated files\\nAlways squash fixups");
+        check(&[list.as_str(); 3], &[("Always squash fixups.", 3)]);
+    }
+    for opening in ["no,", "stop,", "if not,", "don't forget:", "do this instead:\\n-"] {
+        check(&[format!("{opening} squash the fixups").as_str(); 3], &[("Squash the fixups.", 3)]);
+    }
+}
+
+#[test]
 fn a_rule_needs_three_messages_in_two_sessions() {
     check(&PNPM[..2], &[]);
     assert!(rules(&play(&"you never edit the lock file\nsay Done.\n".repeat(4))).is_empty());
