@@ -133,7 +133,7 @@ impl Corpus {
 fn keep_fuller(known: &mut Turn, stored: Turn) {
     let fullness = |turn: &Turn| {
         let steps = turn.tool_calls as usize + turn.steer_verdicts().count();
-        (turn.reaction.is_some(), steps, turn.rejected || turn.interrupted, turn.has_reply())
+        (turn.reaction.is_some(), steps, turn.approved, turn.rejected || turn.interrupted, turn.has_reply())
     };
     if fullness(&stored) > fullness(known) {
         let (text, steers) = (take(&mut known.text), take(&mut known.steers));

@@ -181,6 +181,7 @@ fn find_stops(turn: &mut Turn, events: &[Event], rules: &Rules) {
                 just_approved = !has_feedback
                     && matches!(action, Some(Action::Plan { text }) if rules.approved_plans.contains(&plan_id(text)));
                 turn.rejected |= !just_approved;
+                turn.approved |= just_approved;
                 refused_a_tool |= !matches!(action, Some(Action::Plan { .. } | Action::Question { .. }));
             }
             EventKind::Interrupt => turn.interrupted |= !just_approved,

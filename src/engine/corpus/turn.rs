@@ -38,6 +38,8 @@ pub struct Turn {
     pub rejected: bool,
     /// Nothing was rejected but a plan or a question.
     pub declined_only: bool,
+    /// A plan was approved. Without the file that it was handed on to, that looks like a rejection.
+    pub approved: bool,
     pub interrupted: bool,
     pub steers: Vec<Steer>,
     /// The verdict on the next prompt, kept even where a rejection or an interrupt came first.

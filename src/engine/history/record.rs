@@ -22,6 +22,7 @@ const ASKS: u8 = 1;
 const REJECTED: u8 = 2;
 const DECLINED_ONLY: u8 = 4;
 const INTERRUPTED: u8 = 8;
+const APPROVED: u8 = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionRecord {
@@ -164,7 +165,8 @@ impl SessionRecord {
             flags: flag(turn.asks, ASKS)
                 | flag(turn.rejected, REJECTED)
                 | flag(turn.declined_only, DECLINED_ONLY)
-                | flag(turn.interrupted, INTERRUPTED),
+                | flag(turn.interrupted, INTERRUPTED)
+                | flag(turn.approved, APPROVED),
             classifier: place_in(&mut self.classifiers, |known| **known == *classifier, || classifier.into()),
             reaction: turn.detected().as_ref().map(&mut verdict),
             steers: turn.steer_verdicts().map(&mut verdict).collect(),
@@ -213,6 +215,7 @@ impl SessionRecord {
             rejected: row.flags & REJECTED != 0,
             declined_only: row.flags & DECLINED_ONLY != 0,
             interrupted: row.flags & INTERRUPTED != 0,
+            approved: row.flags & APPROVED != 0,
             reaction: row.reaction.as_ref().map(verdict),
             remembered: Some(Remembered {
                 classifier: Arc::clone(&self.classifiers[row.classifier]),

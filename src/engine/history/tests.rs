@@ -130,6 +130,18 @@ fn the_fuller_version_of_a_turn_wins_in_either_order() {
 }
 
 #[test]
+fn an_approved_plan_stays_approved_when_its_file_is_also_dropped_alone() {
+    let planning = transcript("one", "you plan it\nplan # Cart => rejected\ninterrupt");
+    let hand_off = transcript("two", "wait 9\nyou Implement the following plan:\\n\\n# Cart\nsay Done.");
+    let (alone, both) = (&[&*planning][..], &[&*planning, &hand_off][..]);
+    for drops in [[alone, both], [both, alone]] {
+        let mut browser = Browser::default();
+        drops.into_iter().for_each(|files| drop(browser.visit(files)));
+        assert_eq!(marks(&browser.visit(&[])), [Mark::Open, Mark::Open]);
+    }
+}
+
+#[test]
 fn two_tabs_that_save_one_session_lose_nothing() {
     let mut browser = Browser::default();
     browser.save(&mut play(WHOLE));
