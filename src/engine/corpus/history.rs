@@ -1,6 +1,9 @@
 //! Prompts that outlived their transcripts. One that a transcript still holds counts there, and only there.
 
+use std::sync::LazyLock;
+
 use jiff::tz::TimeZone;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::attribute::attributed;
@@ -13,6 +16,10 @@ use crate::settings::Settings;
 
 /// The log has the time of typing, and a transcript that of sending, which a busy agent delays.
 pub const NEARLY: Millis = 10 * 60_000;
+
+/// Newer transcripts put these around a paste that the log has bare.
+static PASTE_TAG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("</?pasted_content[^>]*>").expect("the pattern is valid"));
 
 pub struct LoggedPrompt {
     pub agent: Agent,
@@ -68,8 +75,15 @@ fn is_same(logged: &Message, sent: &Message) -> bool {
     if (is_command(logged) || is_command(sent)) && logged.form != sent.form {
         return false;
     }
-    let Some((before, rest)) = logged.text.split_once(PASTE) else { return logged.text == sent.text };
+    let Some((before, rest)) = logged.text.split_once(PASTE) else {
+        return logged.text == sent.text
+            || letters(&logged.text).eq(letters(&PASTE_TAG.replace_all(&sent.text, "")));
+    };
     let after_paste = |part| str::split_once(part, ']').map_or("", |(_, after)| after.trim());
     sent.text.starts_with(before.trim())
         && rest.split(PASTE).all(|part| sent.text.contains(after_paste(part)))
+}
+
+fn letters(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| !byte.is_ascii_whitespace())
 }

@@ -2,15 +2,24 @@
 
 pub const UNKNOWN: &str = "(no project)";
 
+/// Folders that people keep their repositories in.
+const SHARED: &[&str] = &["code", "dev", "git", "projects", "repos", "src", "work", "workspace"];
+
 /// The directory's name, or the repository's if the directory is in one of its worktrees.
 pub fn name(cwd: &str) -> Option<&str> {
     let parts: Vec<&str> = cwd.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
+    let is_bare = |folder| matches!(folder, "worktrees" | ".worktrees" | "git-worktrees");
     let repository = (0..parts.len()).find_map(|start| match parts[start..] {
         // These tools keep worktrees in the home folder, under the repository's name.
         [".codex", "worktrees", _, repository, ..]
         | [".cursor", "worktrees", repository, ..]
         | ["conductor", "workspaces", repository, ..]
         | [".claude-worktrees", repository, _, ..] => Some(repository),
+        // One folder for the worktrees of many repositories.
+        ["Users" | "home", _, folder, repository, ..] if is_bare(folder) => Some(repository),
+        [parent, folder, repository, ..] if SHARED.contains(&&*parent.to_lowercase()) && is_bare(folder) => {
+            Some(repository)
+        }
         [repository, ".claude" | ".git", "worktrees", _, ..]
         | [repository, ".worktrees" | ".conductor" | ".trees", _, ..] => Some(repository),
         [repository, "worktrees", _, ..] if !repository.starts_with('.') => Some(repository),
@@ -35,6 +44,11 @@ mod tests {
             "/home/ana/shop/.worktrees/2/web",
             "/home/ana/shop.worktrees/fix-cart",
             "/home/ana/.codex/worktrees/9f3a/shop",
+            "/Users/ana/worktrees/shop",
+            "/Users/ana/.worktrees/shop/fix-cart",
+            "/Users/ana/git-worktrees/shop",
+            "/Users/ana/Code/worktrees/shop/fix-cart",
+            "/Users/ana/Code/shop/worktrees/fix-cart",
             "/Users/ana/conductor/workspaces/shop/lima",
         ] {
             assert_eq!(name(cwd), Some("shop"), "{cwd}");

@@ -167,6 +167,34 @@ fn aider_reads_alike_with_any_line_ending() {
 }
 
 #[test]
+fn aiders_offer_to_upgrade_is_no_script_and_its_older_wording_is_read() {
+    let file = "# aider chat started at 2026-03-10 09:00:00\n\n> /opt/aider-chat/bin/python -m pip install aider-chat  \n\
+        > /usr/bin/aider  \n> Models: finch with diff edit format  \n\n#### add a cart  \n\nAdded.\n\n\
+        > Tokens: 2,600 sent, 40 received.  \n";
+    let workspace = load(&[("shop/.aider.chat.history.md", file)]);
+    let [turn] = &workspace.corpus().turns[..] else { panic!("one turn") };
+    assert_eq!((turn.model.as_deref(), turn.tokens.input), (Some("finch"), 2600));
+}
+
+#[test]
+fn a_cursor_project_is_not_named_after_its_user() {
+    let (.., text) = FIXTURES.iter().find(|fixture| fixture.0 == Agent::Cursor).unwrap();
+    for folder in ["Users-ana-code-shop", "home-ana-code-shop", "c-Users-ana-code-shop", "code-shop"] {
+        let workspace = load(&[(format!("projects/{folder}/agent-transcripts/one/one.jsonl"), text)]);
+        assert_eq!(workspace.corpus().sessions[0].project, "code-shop");
+    }
+}
+
+#[test]
+fn a_logged_paste_is_known_inside_its_tags() {
+    let log = json!({ "display": "why is [Pasted text #1 +1 lines] red", "project": "/home/ana/shop",
+        "pastedContents": { "1": { "content": "the log" } }, "timestamp": millis(START) });
+    let sent = r#"you why is <pasted_content id="1">\nthe log\n</pasted_content id="1"> red"#;
+    let workspace = load(&[("history.jsonl", lines(&[log])), ("one.jsonl", transcript("one", sent))]);
+    assert_eq!((workspace.corpus().turns.len(), workspace.corpus().history.len()), (1, 0));
+}
+
+#[test]
 fn an_aider_reply_keeps_its_headings_and_quotes() {
     let file = "# aider chat started at 2026-03-10 09:00:00\n\n#### /ask plan it  \n\n#### plan it  \n\n\
         Two steps.\n\n#### Step 1\n> A quote.\n\n#### one  \n####   \n#### two  \n> An error\nover two lines  \n";

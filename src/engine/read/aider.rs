@@ -17,6 +17,8 @@ use crate::id::Id;
 
 pub const OPENING: &str = "# aider chat started at ";
 const LINE_BREAK: &str = "  ";
+const MODEL_LABELS: [&str; 3] = ["Model: ", "Models: ", "Main model: "];
+const PROGRAMS: [&str; 3] = ["aider", "aider.exe", "__main__.py"];
 
 pub struct Aider {
     splitter: LineSplitter,
@@ -183,7 +185,7 @@ impl Session {
     }
 
     fn notice(&mut self, notice: &str) {
-        if let Some(model) = notice.strip_prefix("Model: ").or(notice.strip_prefix("Main model: ")) {
+        if let Some(model) = MODEL_LABELS.iter().find_map(|label| notice.strip_prefix(label)) {
             model.split(' ').next().unwrap_or_default().clone_into(&mut self.model);
             self.is_busy = false;
         } else if let Some(usage) = notice.strip_prefix("Tokens: ") {
@@ -197,9 +199,11 @@ impl Session {
         } else if notice.starts_with("litellm.") && !self.track.events.is_empty() {
             self.writer().push(EventKind::ApiError);
         } else if self.model.is_empty() && self.track.events.is_empty() {
-            // The echo of the command line.
+            // The echo of the command line. An offer to upgrade has `python -m pip`.
+            let words =
+                notice.split(' ').skip_while(|word| !PROGRAMS.iter().any(|name| word.ends_with(name)));
             self.is_scripted |=
-                notice.split(' ').any(|word| word.starts_with("--message") || matches!(word, "-m" | "--msg"));
+                words.skip(1).any(|word| word.starts_with("--message") || matches!(word, "-m" | "--msg"));
         }
     }
 }
@@ -208,5 +212,5 @@ impl Session {
 fn amount(usage: &str, label: &str) -> u64 {
     let count = usage.split_once(label).and_then(|(before, _)| before.rsplit(' ').next()).unwrap_or_default();
     let (digits, scale) = count.strip_suffix('k').map_or((count, 1.0), |thousands| (thousands, 1000.0));
-    digits.parse::<f64>().map_or(0, |number| (number * scale).round() as u64)
+    digits.replace(',', "").parse::<f64>().map_or(0, |number| (number * scale).round() as u64)
 }

@@ -48,8 +48,7 @@ impl Cursor {
             None => (own, Role::Main),
         };
         let mut track = Track::default();
-        // The project's folder is its path with dashes for slashes, which cannot be undone.
-        track.cwd = path.split_once("/agent-transcripts/").map(|(project, _)| project.to_owned());
+        track.cwd = path.split_once("/agent-transcripts/").map(|(folder, _)| project(folder).to_owned());
         let needs_mark = role == Role::Main
             && track.cwd.is_none()
             && !is_uuid(&session)
@@ -97,6 +96,16 @@ impl Format for Cursor {
 
     fn finish(self: Box<Self>, reading: &mut Reading) {
         reading.threads.extend(self.track.into_thread(Agent::Cursor, &self.session, self.role));
+    }
+}
+
+/// The folder's name is a path with dashes for slashes, which cannot be undone. The home folder is left off.
+fn project(folder: &str) -> &str {
+    let name = folder.rsplit('/').next().unwrap_or(folder);
+    let undriven = name.split_once('-').filter(|(drive, _)| drive.len() <= 1).map_or(name, |(_, rest)| rest);
+    match undriven.splitn(3, '-').collect::<Vec<_>>()[..] {
+        ["Users" | "home", _, inside] => inside,
+        _ => name,
     }
 }
 

@@ -53,6 +53,14 @@ fn other_spellings_read_like_the_clean_file() {
 }
 
 #[test]
+fn records_that_are_laid_out_over_many_lines_are_all_read() {
+    let pretty = each_record(|record| format!("{:#}", Value::Object(record)));
+    assert_eq!((turns(&pretty), problems(&pretty)), (turns(clean()), Vec::new()));
+    let line = pretty.lines().count() as u32 + 1;
+    assert_eq!(problems(pretty + "{\n"), [(line, "ends in the middle of a record".to_owned())]);
+}
+
+#[test]
 fn odd_characters_keep_their_record() {
     let mut file = clean().replace("thanks", "a\u{2028}\u{2029}b\\ud83d c\0d @").into_bytes();
     file.iter_mut().filter(|byte| **byte == b'@').for_each(|byte| *byte = 0xFF);

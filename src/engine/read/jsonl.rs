@@ -34,14 +34,25 @@ impl JsonLines {
         self.records.sink.format.is_none() && self.splitter.is_endless()
     }
 
-    /// Takes a file that is one record, laid out over many lines.
+    /// Takes a file whose records are laid out over many lines. Most such files have one.
     pub fn feed_document(&mut self, bytes: &[u8]) {
         let place = Place { file: 0, offset: 0, len: bytes.len() as u32 };
         let Records { tape, sink, .. } = &mut self.records;
-        let document = without_padding(bytes);
-        match tape.skim(document) {
-            Ok((record, _)) => sink.take(record, within(place, document, record)),
-            Err(error) => sink.unread = Some(Fate::Failed(error.to_string())),
+        let mut rest = bytes;
+        while let unread @ [_, ..] = without_padding(rest).trim_ascii_start() {
+            match tape.skim(unread) {
+                Ok((record, after)) => {
+                    sink.take(record, within(place, unread, record));
+                    rest = &unread[unread.len() - after.len()..];
+                }
+                Err(error) if rest.len() == bytes.len() => {
+                    return sink.unread = Some(Fate::Failed(error.to_string()));
+                }
+                Err(error) => {
+                    let line = memchr::memchr_iter(b'\n', &bytes[..bytes.len() - unread.len()]).count() + 1;
+                    return sink.reading.source.note_damage(line as u32, error);
+                }
+            }
         }
     }
 

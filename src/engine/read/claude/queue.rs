@@ -61,7 +61,13 @@ impl Queue {
             "remove" => {
                 let named =
                     |queued: &Queued| if by_person { queued.text == text } else { queued.text.is_empty() };
-                let index = if content.exists() { self.waiting.iter().position(named) } else { Some(0) };
+                let index = if content.exists() {
+                    self.waiting.iter().position(named)
+                } else {
+                    // A notice can stay in the log's queue for good, and a command waits for the turn's end.
+                    let is_steer = |queued: &Queued| !queued.text.is_empty() && !queued.text.starts_with('/');
+                    self.waiting.iter().position(is_steer).or(Some(0))
+                };
                 if let Some(queued) = index.and_then(|index| self.waiting.remove(index)) {
                     self.deliver(queued, out);
                 }

@@ -82,7 +82,10 @@ fn the_persons_prompt_survives_whatever_it_looks_like() {
 fn a_message_typed_mid_turn_counts_once() {
     let enqueued_often = queue("enqueue", "use blue").repeat(15) + &queue("remove", Value::Null).repeat(15);
     let only_in_the_log = queue("enqueue", "use blue") + "run make\n" + &queue("remove", Value::Null);
-    for middle in [only_in_the_log.clone(), only_in_the_log + "steer use blue\n", enqueued_often] {
+    let behind_a_notice = queue("enqueue", r#"{"task_id":"b1"}"#) + &only_in_the_log;
+    for middle in
+        [only_in_the_log.clone(), only_in_the_log + "steer use blue\n", enqueued_often, behind_a_notice]
+    {
         let workspace = play(&format!("you add an icon\nread icon.ts\n{middle}say Done."));
         assert_eq!(messages(&workspace), [(Form::Prompt, "add an icon"), (Form::Steer, "use blue")]);
     }

@@ -59,6 +59,8 @@ struct Session {
 
 #[derive(Default)]
 struct State {
+    has_called: bool,
+    /// Those calls have a result, after which a steer is delivered. A run that was killed has none.
     is_busy: bool,
     is_worker: bool,
     is_openclaw: bool,
@@ -185,7 +187,7 @@ impl State {
         };
         out.usage(id, &model, tokens);
         let reason = message.get("stopReason").text();
-        self.is_busy = reason == "toolUse";
+        (self.has_called, self.is_busy) = (reason == "toolUse", false);
         match &*reason {
             "stop" | "length" => out.push(EventKind::Stop),
             "aborted" => out.push(EventKind::Interrupt),
@@ -202,6 +204,7 @@ impl State {
             self.launches.note_result(call, content).map_or(Status::Done, |id| Status::Launched(id.into()))
         };
         out.outcome(call, status, content);
+        self.is_busy = self.has_called;
     }
 }
 

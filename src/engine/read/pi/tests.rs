@@ -92,3 +92,19 @@ fn a_fork_counts_its_history_once_and_a_repeated_prompt_twice() {
     let fork = session("b", &[&shared[..], &[user("go on"), reply("Two.")]].concat());
     assert_eq!(prompts(&load(&[("b", fork), ("a", session("a", &shared))])), ["go on", "go on"]);
 }
+
+#[test]
+fn a_prompt_after_a_killed_run_is_no_steer() {
+    let entry =
+        |message: Value| json!({"type": "message", "timestamp": "2026-03-10T09:00:00Z", "message": message});
+    let said = |text| entry(json!({"role": "user", "content": text}));
+    let call = json!([{"type": "toolCall", "id": "c1", "name": "bash"}]);
+    let calling = entry(json!({"role": "assistant", "content": call, "stopReason": "toolUse"}));
+    let result = entry(json!({"role": "toolResult", "toolCallId": "c1"}));
+    let turns = |work: &[&Value]| {
+        let work: String = work.iter().map(|record| format!("{record}\n")).collect();
+        let file = format!("{}\n{work}{}\n", said("build it"), said("where were we?"));
+        crate::testing::load(&[("one.jsonl", file)]).corpus().turns.len()
+    };
+    assert_eq!((turns(&[&calling]), turns(&[&calling, &result])), (2, 1));
+}
