@@ -88,6 +88,28 @@ test("a phrase rule changes the figures and outlives a reload, and a bad one is 
   await expect(page.locator(".answer")).toContainText("on 0% of 1 turn");
 });
 
+test("edits that come faster than the answers all count, and each for its own rule", async ({ app, page }) => {
+  await app.open("#/settings/rules");
+  for (const fruit of ["kumquat", "quince", "medlar"]) {
+    await page.getByLabel("New pattern").fill(fruit);
+    await page.getByLabel("New pattern").press("Enter");
+    await expect(page.getByLabel("New pattern")).toHaveValue("");
+  }
+  await expect(page.getByLabel("Pattern", { exact: true }).nth(2)).toHaveValue("medlar");
+  await page.locator(".rule").evaluateAll(async ([first, second]) => {
+    const remove = second?.querySelector("button");
+    for (const control of [first?.querySelector<HTMLElement>("[type=checkbox]"), remove, remove]) {
+      control?.click();
+      // As between real clicks, but with no turn for the worker's answer.
+      await new Promise<void>(queueMicrotask);
+    }
+  });
+  const rules = [{ pattern: "kumquat", unless_asked: true }, { pattern: "medlar" }];
+  await expect
+    .poll(async () => JSON.parse((await stored(page)).settings ?? "{}") as object)
+    .toMatchObject({ detector: { own_rules: rules } });
+});
+
 test("settings from a newer version are not overwritten until they are reset", async ({ app, page }) => {
   const newer = '{"version":99}';
   await app.open("#/settings");

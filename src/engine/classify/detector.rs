@@ -21,7 +21,7 @@ pub struct Detector {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct DetectorSettings {
     pub classifier: Classifier,
     /// The person's edited copy of [`PhraseRule::built_in`]. `None` follows the rules that ship.

@@ -177,6 +177,7 @@ mod tests {
             |words| Settings::from_json(&format!(r#"{{"detector": {{"short_question_words": {words}}}}}"#));
         assert_eq!(read("6.0").unwrap().detector.short_question_words, 6);
         assert!(read("6.5").is_err());
+        assert!(read("6, \"clasifier\": 1").unwrap_err().contains("clasifier"));
     }
 
     #[test]

@@ -59,7 +59,8 @@ fn name(classifier: Classifier) -> &'static str {
 
 /// The change that `edit` makes to the detector's present settings.
 pub fn edited(current: Current, edit: impl FnOnce(&mut DetectorSettings)) -> ChangeSettings {
-    let mut detector = current.get_untracked().map(|current| current.detector.clone()).unwrap_or_default();
+    let shown = || current.get_untracked().map(|current| current.detector.clone());
+    let mut detector = crate::settings::sent_detector().or_else(shown).unwrap_or_default();
     edit(&mut detector);
     ChangeSettings::Detector(detector)
 }

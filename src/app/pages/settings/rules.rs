@@ -1,8 +1,8 @@
 //! The phrase rules: the person's own, and the ones that ship.
 
-use debrief::classify::{PhraseRule, Reaction, Theme};
+use debrief::classify::{DetectorSettings, PhraseRule, Reaction, Theme};
 use debrief::view::evaluate::TryRules;
-use debrief::view::settings::{ChangeSettings, SettingsView};
+use debrief::view::settings::ChangeSettings;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -31,18 +31,21 @@ struct List {
 
 impl List {
     fn rules(self) -> Vec<PhraseRule> {
-        let of = |view: &SettingsView| match self.whose {
-            Whose::Own => view.detector.own_rules.clone(),
-            Whose::BuiltIn => view.detector.built_in_rules.as_ref().unwrap_or(&view.default_rules).clone(),
-        };
-        self.current.get().map(|view| of(&view)).unwrap_or_default()
+        self.current.get().map(|view| self.rules_of(&view.detector)).unwrap_or_default()
+    }
+
+    fn rules_of(self, detector: &DetectorSettings) -> Vec<PhraseRule> {
+        let shipped = || self.current.get_untracked().map(|view| view.default_rules.clone());
+        match self.whose {
+            Whose::Own => detector.own_rules.clone(),
+            Whose::BuiltIn => detector.built_in_rules.clone().or_else(shipped).unwrap_or_default(),
+        }
     }
 
     fn edited(self, edit: &dyn Fn(&mut Vec<PhraseRule>)) -> ChangeSettings {
-        let mut rules = untrack(|| self.rules());
-        edit(&mut rules);
         edited(self.current, |detector| {
-            let before = detector.clone();
+            let (before, mut rules) = (detector.clone(), self.rules_of(detector));
+            edit(&mut rules);
             match self.whose {
                 Whose::Own => detector.own_rules = rules,
                 Whose::BuiltIn => detector.built_in_rules = Some(rules),
@@ -120,11 +123,20 @@ fn rule(list: List, rules: Memo<Vec<PhraseRule>>, index: usize) -> AnyView {
         Memo::new(move |_| rules.read().get(index).map(read).unwrap_or_default())
     };
     let error = RwSignal::new(None);
-    let edit = move |edit: &dyn Fn(&mut PhraseRule)| {
-        apply(list.edited(&|rules| rules.get_mut(index).into_iter().for_each(edit)), error);
+    let change = move |change: &dyn Fn(&mut Vec<PhraseRule>)| {
+        // After a removal that is not on show yet, the index would be another rule's.
+        let shown = rules.read_untracked().len().max(index + 1);
+        apply(
+            list.edited(&|rules| {
+                if rules.len() >= shown {
+                    change(rules)
+                }
+            }),
+            error,
+        );
     };
-    let remove =
-        move |_| apply(list.edited(&|rules| drop(rules.drain(index..rules.len().min(index + 1)))), error);
+    let edit = move |edit: &dyn Fn(&mut PhraseRule)| change(&|rules| edit(&mut rules[index]));
+    let remove = move |_| change(&|rules| drop(rules.remove(index)));
     let preview = move |event| {
         if let Some(pattern) = typed_pattern(&event) {
             list.edited(&|rules| {
