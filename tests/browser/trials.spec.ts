@@ -46,7 +46,7 @@ test("a trial goes from freezing to its verdict, and an edit starts a new versio
   await app.open("#/changes/trials");
   await app.drop(files);
   await page.getByRole("button", { name: "New trial" }).click();
-  await page.getByLabel("Name").fill("Ask first");
+  await page.getByLabel("Name", { exact: true }).fill("Ask first");
   await page.getByLabel("Tasks", { exact: true }).fill("cart, unformed\ntypo");
   await page.getByRole("checkbox", { name: "Inferences that were denied" }).uncheck();
   await page.getByRole("button", { name: "Save the plan" }).click();
@@ -138,4 +138,38 @@ test("a run that is being typed outlasts a change in another tab", async ({ app,
   await expect(page.getByLabel("Whole prompts that the change stores")).toHaveValue("3");
   await page.getByRole("button", { name: "Save the run" }).click();
   await expect(page.getByRole("table", { name: "Every task" })).toContainText(/50 → 50.*75 → –/);
+});
+
+test("tasks are imported into the open form, and an edit stays with its trial", async ({ app, page }) => {
+  const importTasks = async (text: string): Promise<void> => {
+    const chooser = page.waitForEvent("filechooser");
+    await page.getByRole("button", { name: "Import tasks" }).click();
+    await (await chooser).setFiles({ name: "plan.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+    await expect(page.getByLabel("Tasks", { exact: true })).toHaveValue(text);
+    await page.getByRole("button", { name: "Save the plan" }).click();
+  };
+  await app.open("#/changes/trials");
+  await app.loadSample();
+  await app.go("#/changes/trials");
+  for (const name of ["Older", "Newer"]) {
+    await page.getByRole("button", { name: "New trial" }).click();
+    await page.getByLabel("Name", { exact: true }).fill(name);
+    await importTasks("cart,unformed\ntypo");
+    await expect(page.getByRole("alert")).toContainText("Tasks in plan.csv, line 2");
+    await importTasks(`${name},unformed`);
+    await expect(page.locator(".lede")).toContainText(name);
+  }
+  const older = await page.getByRole("option", { name: "Older" }).getAttribute("value");
+  await page.getByLabel("Trial", { exact: true }).selectOption(older);
+  await expect(page.locator(".lede")).toContainText("Older");
+  await page.getByRole("button", { name: "Edit the plan" }).click();
+  await importTasks("cart,unformed\ntypo,clear_control");
+  await expect(page.locator(".lede")).toContainText("Older, version 1, with 2 tasks");
+
+  // Closing takes the field away in mid-edit.
+  await page.getByRole("button", { name: "Edit the plan" }).click();
+  await page.getByLabel("Name", { exact: true }).pressSequentially("st");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Edit the plan" }).click();
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Older");
 });

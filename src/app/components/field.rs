@@ -33,7 +33,8 @@ pub fn Field(
     static FIELDS: AtomicUsize = AtomicUsize::new(0);
     let id = format!("field-{}", FIELDS.fetch_add(1, Ordering::Relaxed));
     let (help_id, error_id) = (format!("{id}-help"), format!("{id}-error"));
-    let changed = move |event| on_change.run(event_target_value(&event));
+    // A field that is removed in mid-edit reports its change once its owner has gone.
+    let changed = move |event| on_change.try_run(event_target_value(&event)).unwrap_or_default();
     let input = match control {
         Control::Text => view! { <input type="text" prop:value=value on:change=changed /> }.into_any(),
         Control::Number => {

@@ -112,7 +112,7 @@ pub fn ImportButton(
         input.set_value("");
     };
     view! {
-        <button class="button" on:click=move |_| picker.get().iter().for_each(|input| input.click())>{label}</button>
+        <button class="button" type="button" on:click=move |_| picker.get().iter().for_each(|input| input.click())>{label}</button>
         <input node_ref=picker type="file" accept=accept multiple=multiple data-import=label hidden on:change=picked />
     }
 }

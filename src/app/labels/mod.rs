@@ -79,10 +79,7 @@ pub fn change(change: Edit) {
 
 /// What storage would hold, had it taken every write.
 pub fn with_unsaved(mut entries: Vec<Entry>) -> Vec<Entry> {
-    for Write { key, json } in UNSAVED.with_borrow(Clone::clone) {
-        entries.retain(|(known, _)| *known != key);
-        entries.extend(json.map(|json| (key, json)));
-    }
+    UNSAVED.with_borrow(|writes| Write::apply_all(writes, &mut entries));
     entries
 }
 

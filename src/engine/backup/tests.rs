@@ -113,9 +113,10 @@ fn a_deleted_session_takes_every_judgement_of_its_turns_with_it() {
         let kept = browser.0.iter().filter(|(key, _)| !key.starts_with("deleted/"));
         kept.map(|entry| format!("{entry:?}")).filter(is_about).count()
     };
-    assert_eq!(mentions(&browser), 11);
+    workspace.load_labels(&browser.entries());
+    assert_eq!((mentions(&browser), workspace.book().labels.len()), (11, 1));
     delete(&mut browser, &mut workspace, Target::Session(session));
-    assert_eq!(mentions(&browser), 0);
+    assert_eq!((mentions(&browser), workspace.book().labels.len()), (0, 0));
 }
 
 #[test]
@@ -239,6 +240,14 @@ fn an_older_backup_neither_unfreezes_a_trial_nor_takes_a_grade_away() {
     for older in [unfrozen, every_kind_with(r#""final_match":70.0"#, r#""final_match":null"#)] {
         assert_eq!(restored(older.clone(), &every_kind()), every_kind());
         assert_eq!(restored(every_kind(), &older), every_kind());
+    }
+}
+
+#[test]
+fn a_new_grade_or_measure_outlasts_a_restore() {
+    let measured = every_kind_with(r#""raw_prompts_stored":null"#, r#""raw_prompts_stored":0.0"#);
+    for newer in [measured, every_kind_with(r#""final_match":70.0"#, r#""final_match":90.0"#)] {
+        assert_eq!(restored(every_kind(), &newer), newer);
     }
 }
 

@@ -52,6 +52,8 @@ pub struct Draft {
     pub name: String,
     /// See [`Task::list`].
     pub tasks: String,
+    /// The name of the file that they came from.
+    pub file: Option<String>,
     pub thresholds: BTreeMap<Metric, f64>,
     pub not_applicable: BTreeSet<Metric>,
 }
@@ -128,14 +130,16 @@ impl Draft {
             edits: trial.map(|trial| trial.id),
             name: trial.map(|trial| trial.name.clone()).unwrap_or_default(),
             tasks: if reads_back { typed } else { crate::export::json_lines(&tasks) },
+            file: None,
             thresholds,
             not_applicable,
         }
     }
 
     fn into_trial(self, book: &Book, now: Millis) -> Result<Trial, String> {
-        let Self { edits, name, tasks, thresholds, not_applicable } = self;
-        let tasks = Task::list(&tasks).map_err(|cause| format!("Tasks{cause}."))?;
+        let Self { edits, name, tasks, file, thresholds, not_applicable } = self;
+        let source = file.map(|file| format!(" in {file}")).unwrap_or_default();
+        let tasks = Task::list(&tasks).map_err(|cause| format!("Tasks{source}{cause}."))?;
         let (name, plan) =
             (excerpt(&name, NAME_CHARS), Plan { tasks, thresholds, not_applicable, ..Plan::default() });
         if name.is_empty() || plan.tasks.is_empty() {

@@ -59,7 +59,8 @@ impl Record for Trial {
     const KIND: &str = "trial";
 
     fn outranks(&self, restored: &Self) -> bool {
-        self.plan.sha256.is_some() && restored.plan.sha256.is_none()
+        let is_measured = self.plan.raw_prompts_stored.or(self.plan.export_delete_pass_rate).is_some();
+        self.plan.sha256.is_some() && (is_measured || restored.plan.sha256.is_none())
     }
 }
 
@@ -67,7 +68,7 @@ impl Record for TrialRun {
     const KIND: &str = "trial-run";
 
     fn outranks(&self, restored: &Self) -> bool {
-        self.run.final_match.is_some() && restored.run.final_match.is_none()
+        self.run.final_match.is_some() && restored.run.final_match != self.run.final_match
     }
 
     /// Its measures stay, or deleting a session would change the verdict.

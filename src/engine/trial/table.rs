@@ -33,10 +33,13 @@ impl<'a> Table<'a> {
         let is_name = |heading: &String| NAME_HEADINGS.contains(&&**heading);
         let is_stratum = |heading: &String| STRATUM_HEADINGS.contains(&&**heading);
         // Below a title, only the second heading tells: a task may well be called "title".
-        let mut starts = (0..lines.len()).take(TITLE_LINES + 1).map(from);
-        let headed = starts.find(|(.., it)| matches!(&it[..], [_, stratum] if is_stratum(stratum)));
-        let (table, number, headings) = headed.unwrap_or_else(|| from(0));
+        let is_headed = |&start: &usize| matches!(&from(start).2[..], [_, stratum] if is_stratum(stratum));
+        let start = (0..lines.len()).take(TITLE_LINES + 1).find(is_headed).unwrap_or(0);
+        let (table, number, headings) = from(start);
         match &headings[..] {
+            [name, _] if start > 0 && !is_name(name) && from(0).2.len() == 2 => Err(format!(
+                ", line {number}: may be a task or the headings; put the headings on the first line"
+            )),
             [name, stratum] if is_name(name) || is_stratum(stratum) => {
                 Ok(Self { rows: &table.rows[1..], ..table })
             }

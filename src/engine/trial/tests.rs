@@ -212,7 +212,7 @@ fn tasks_from_a_spreadsheet_read_like_typed_ones() {
         "sep=;\nWhat to do;Category\nCart, then totals;unformed\nRename it;clear control",
         "Name;Category\nCart, then totals;unformed\nRename it;clear control",
         "Trial of the hook, March\n\nName;Category\nCart, then totals;unformed\nRename it;clear control",
-        "Hook trial;March\nWhat to do;Type\nCart, then totals;unformed\nRename it;clear control",
+        "Hook trial\nWhat to do;Type\nCart, then totals;unformed\nRename it;clear control",
         "Tickets;Type\nCart, then totals;unformed\nRename it;clear control",
         "Cart, then totals;unformed\rRename\u{a0}it;clear control",
     ] {
@@ -233,6 +233,7 @@ fn a_row_with_a_cell_too_many_or_too_few_is_refused() {
     ] {
         assert!(Task::list(table).unwrap_err().starts_with(", line 2: needs"), "{table}");
     }
+    assert!(Task::list("Hook trial,March\nWhat to do,Type").unwrap_err().starts_with(", line 2: may be"));
 }
 
 #[test]

@@ -14,6 +14,11 @@ pub fn grading(trial: Id) -> AnyView {
     let (has_started, skipped) = (RwSignal::new(false), RwSignal::new(0));
     let answer = use_answer(move || GetBlindRun { trial, skipped: skipped.get() });
     let run = Memo::new(move |_| answer.get().and_then(|run| (*run).clone()));
+    Effect::new(move || {
+        if run.read().is_none() {
+            has_started.set(false);
+        }
+    });
     let offer = move || {
         view! {
             <div class="row note">

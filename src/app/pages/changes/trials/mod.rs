@@ -46,13 +46,14 @@ pub fn page(tabs: AnyView) -> AnyView {
         None if has_answer.get() => nothing_yet(),
         None => Loading().into_any(),
     };
+    let is_fixed = move || shown.read().as_ref().is_some_and(|it| it.is_fixed);
     view! {
         <PageHeader title="Changes" actions=actions.into_any() lede=(move || shown.read().as_ref().map(lede)).into_any()>
             {move || has_answer.get().then(|| answer(shown.read().as_ref()))}
         </PageHeader>
         {tabs}
         {body}
-        <Dialog title="The plan" open=is_editing class="wide">{draft.get().map(|draft| plan::form(draft, is_editing))}</Dialog>
+        <Dialog title="The plan" open=is_editing class="wide">{draft.get().map(|draft| plan::form(draft, is_fixed(), is_editing))}</Dialog>
     }
     .into_any()
 }

@@ -15,31 +15,36 @@ fn scale(metric: Metric) -> f64 {
     if metric.is_fraction() { 100.0 } else { 1.0 }
 }
 
-pub fn form(draft: Draft, is_open: RwSignal<bool>) -> AnyView {
+pub fn form(draft: Draft, is_fixed: bool, is_open: RwSignal<bool>) -> AnyView {
     let (name, tasks, refusal) =
         (RwSignal::new(draft.name.clone()), RwSignal::new(draft.tasks.clone()), RwSignal::new(None));
     let fields = Metric::ALL.map(|metric| {
         let threshold = draft.thresholds.get(&metric).map(|value| round_to(value * scale(metric), 6));
         (metric, typed(threshold), RwSignal::new(!draft.not_applicable.contains(&metric)))
     });
+    let (draft, imported) = (StoredValue::new(draft), StoredValue::new(None::<(String, String)>));
+    let import = move |file, text: String| {
+        tasks.set(text.clone());
+        imported.set_value(Some((file, text)));
+    };
     let edited = move || {
-        let mut edited = Draft {
-            name: name.get(),
-            tasks: tasks.get(),
-            not_applicable: Default::default(),
-            ..draft.clone()
-        };
+        let mut edited =
+            Draft { tasks: tasks.get(), not_applicable: Default::default(), ..draft.get_value() };
         for (metric, typed, applies) in fields {
             let value = number(metric.name(), typed)?
                 .ok_or_else(|| format!("“{}” needs a threshold.", metric.name()))?;
             edited.thresholds.insert(metric, round_to(value / scale(metric), 8));
             edited.not_applicable.extend((!applies.get()).then_some(metric));
         }
-        Ok(Edit::Define(edited))
+        Ok(edited)
     };
     let save = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        submit(edited(), is_open, refusal, show_newest);
+        let edited = edited();
+        let is_new = |it: &Draft| it.edits.is_none() || is_fixed && *it != *draft.read_value();
+        let then = if edited.as_ref().is_ok_and(is_new) { show_newest } else { || () };
+        let file = imported.get_value().filter(|(_, text)| *text == tasks.get()).map(|(file, _)| file);
+        submit(edited.map(|it| Edit::Define(Draft { name: name.get(), file, ..it })), is_open, refusal, then);
     };
     let row = |(metric, value, applies): (Metric, RwSignal<String>, RwSignal<bool>)| {
         view! {
@@ -57,7 +62,7 @@ pub fn form(draft: Draft, is_open: RwSignal<bool>) -> AnyView {
         <form class="stack" on:submit=save>
             {bound_field("Name", "", Control::Text, name)}
             {bound_field("Tasks", &help, Control::Lines(6), tasks)}
-            <div class="row"><ImportButton label="Import tasks" accept=".jsonl,.json,.txt,.csv" on_text=move |_, text| tasks.set(text) /></div>
+            <div class="row"><ImportButton label="Import tasks" accept=".jsonl,.json,.txt,.csv" on_text=import /></div>
             <fieldset>
                 <legend>"Thresholds. Untick one that cannot apply to this change."</legend>
                 <div class="thresholds">{fields.map(row)}</div>
