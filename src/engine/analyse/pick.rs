@@ -32,6 +32,7 @@ pub enum Test {
     ReplyWords(u32, u32),
     ToolCalls(u32, u32),
     WithCode,
+    Timed,
     Project(String),
     Model(String),
     Session(Id),
@@ -74,6 +75,7 @@ impl Pick {
                     scope.corpus.records(turn).tool_calls && (*low..=*high).contains(&turn.tool_calls)
                 }
                 Test::WithCode => turn.code_words > 0,
+                Test::Timed => turn.minutes.is_some(),
                 Test::Project(project) => scope.corpus.session_of(turn).project == *project,
                 Test::Model(model) => turn.model.as_ref() == Some(model),
                 Test::Session(key) => scope.corpus.session_of(turn).key == *key,

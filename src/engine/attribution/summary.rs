@@ -18,6 +18,7 @@ pub struct Summary {
     pub rework_minutes: f64,
     pub rework_units: u32,
     pub disputed: Vec<Id>,
+    pub reviewed: Vec<Id>,
     /// On the primary cause, before adjudication.
     pub agreement: Rate,
 }
@@ -39,6 +40,7 @@ impl Summary {
         for review in book.reviews_of(own.id) {
             self.agreement.add(review.settled_from.unwrap_or(own.primary) == review.attribution.primary);
         }
+        self.reviewed.extend(book.reviews_of(own.id).next().map(|_| own.id));
         if disputes(own.id, book).next().is_some() {
             return self.disputed.push(own.id);
         }

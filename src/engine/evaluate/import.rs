@@ -10,8 +10,8 @@ use crate::id::Id;
 use crate::stored::Write;
 use crate::text::{counted, numbered_to_fit, without_extension};
 
-/// What the page calls everyone's export.
-pub const FILE_NAME: &str = "labels.jsonl";
+/// What the page calls everyone's exports, without and with text.
+pub const FILE_NAMES: [&str; 2] = ["labels.jsonl", "labels-with-text.jsonl"];
 
 pub struct Import {
     pub writes: Vec<Write>,
@@ -77,6 +77,7 @@ fn sender(book: &Book, file_name: &str, rows: &[Row]) -> String {
     let said: BTreeSet<_> = rows.iter().map(|row| (row.label.id, row.label.reaction)).collect();
     numbered_to_fit(without_extension(file_name), |name| {
         let mut theirs = book.opinions.values().filter(|opinion| opinion.labeller == *name);
-        file_name != FILE_NAME || theirs.all(|opinion| said.contains(&(opinion.id, opinion.reaction)))
+        !FILE_NAMES.contains(&file_name)
+            || theirs.all(|opinion| said.contains(&(opinion.id, opinion.reaction)))
     })
 }

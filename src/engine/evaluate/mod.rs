@@ -23,5 +23,5 @@ mod tests;
 pub use book::{Book, KEY_PREFIXES, sha256};
 pub(crate) use edit::Relabelling;
 pub use edit::{Edit, Edited};
-pub use import::FILE_NAME;
+pub use import::FILE_NAMES;
 pub use label::{Choice, Consent, Excerpt, Freeze, Label, LabelSet, Opinion, Sample, Seen};

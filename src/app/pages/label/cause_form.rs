@@ -121,10 +121,8 @@ fn rework(earlier: Vec<Work>, Account { discarded, conditions, minutes, units, .
     let prefill = move || {
         let marked: Vec<_> =
             all.get_value().into_iter().filter(|work| discarded.read().contains(&work.id)).collect();
-        minutes.set(
-            round_to(marked.iter().filter_map(|work| work.minutes).fold(0.0, |sum, more| sum + more), 1)
-                .to_string(),
-        );
+        let known = marked.iter().try_fold(0.0, |sum, work| Some(sum + work.minutes?));
+        minutes.set(known.map(|sum| round_to(sum, 1).to_string()).unwrap_or_default());
         units.set(marked.iter().map(|work| work.units).sum::<u32>().to_string());
     };
     let turn = move |Work { id, number, prompt, minutes, units, is_taken }| {

@@ -86,7 +86,7 @@ fn chart(summary: &Summary) -> AnyView {
     });
     let agreed = agreement.value().map(|value| {
         let note = format!("{} of {}; {} to settle", agreement.hits, agreement.of, summary.disputed.len());
-        view! { <Figure label="Reviewers agreed" value=format::percent(value) note behind=behind("To settle", &summary.disputed) /> }
+        view! { <Figure label="Reviewers agreed" value=format::percent(value) note behind=behind("Corrections that a reviewer judged", &summary.reviewed) /> }
     });
     view! {
         <div class="stack">

@@ -1,6 +1,6 @@
 //! Labels in and out of the page, and what is stored with them.
 
-use debrief::evaluate::Edit;
+use debrief::evaluate::{Edit, FILE_NAMES};
 use debrief::view::labels::ExportLabels;
 use leptos::prelude::*;
 
@@ -18,8 +18,8 @@ pub fn LabelFiles() -> impl IntoView {
             accept=".jsonl,.json,.txt"
             on_text=|name, jsonl| labels::change(Edit::Import { name, jsonl, is_teammates: false })
         />
-        <ExportButton name=debrief::evaluate::FILE_NAME label="Export" contents=contents(false) />
-        <ExportButton name="labels-with-text.jsonl" label="Export with text" contents=contents(true) holds_text=true />
+        <ExportButton name=FILE_NAMES[0] label="Export" contents=contents(false) />
+        <ExportButton name=FILE_NAMES[1] label="Export with text" contents=contents(true) holds_text=true />
     }
 }
 

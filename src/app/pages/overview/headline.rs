@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use debrief::analyse::{Dates, Filter, Pick, Test};
+use debrief::analyse::{Dates, Filter, Test};
 use debrief::corpus::Mark;
 use debrief::view::overview::Overview;
 use leptos::prelude::*;
@@ -93,15 +93,15 @@ pub fn figures(overview: &Overview) -> AnyView {
         (Mark::Reject, "Rejected", overall.rejections.is_some(), measured.rejections),
         (Mark::More, "Asked for more", true, overall.answered),
     ];
-    let typical = |label: &str, value: Option<String>, of| {
+    let typical = |label: &str, value: Option<String>, of, test: Test| {
         let note = format!("median of {}", counted(of, "turn"));
-        view! { <Figure label value note behind=Behind::new("All turns", Pick::default()) /> }
+        view! { <Figure label value note behind=Behind::new("The turns that were measured", test) /> }
     };
     view! {
         <div class="figures">
             {endings.map(ending)}
-            {typical("Tool calls a turn", overall.tools_per_turn_p50.map(|calls| calls.to_string()), measured.tool_calls)}
-            {typical("Time a turn", overall.turn_min_p50.map(format::minutes), measured.minutes)}
+            {typical("Tool calls a turn", overall.tools_per_turn_p50.map(|calls| calls.to_string()), measured.tool_calls, Test::ToolCalls(0, u32::MAX))}
+            {typical("Time a turn", overall.turn_min_p50.map(format::minutes), measured.minutes, Test::Timed)}
         </div>
     }
     .into_any()

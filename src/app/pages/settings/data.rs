@@ -36,7 +36,7 @@ pub fn StoredData() -> impl IntoView {
     let projects = move || history.read().projects.iter().cloned().map(project).collect_view();
     let has_projects = Memo::new(move |_| !history.read().projects.is_empty());
     let has_excerpts =
-        Memo::new(move |_| matches!(&*stock.read(), Some((Ok(Stock { has_excerpts: true, .. }), _))));
+        Memo::new(move |_| Some(stock.read().as_ref()?.0.as_ref().is_ok_and(|it| it.has_excerpts)));
     let note = "Each turn's numbers are kept in this browser, so that your history outlives the transcripts. \
                 Of the text, only the names of projects and models are kept, unless you choose otherwise.";
     view! {
@@ -44,7 +44,7 @@ pub fn StoredData() -> impl IntoView {
             <div class="stack stored-data">
                 {status}
                 <div class="row">
-                    {move || back_up_button(has_excerpts.get())}
+                    {move || has_excerpts.get().map(back_up_button)}
                     <Restore />
                     <span class="push">
                         <ConfirmButton label="Delete everything" on_confirm=move || kept::delete_everything(intake)>

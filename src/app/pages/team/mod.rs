@@ -5,6 +5,7 @@ mod share;
 use debrief::share::{Summary, cite};
 use debrief::stats::Rate;
 use debrief::stored::LARGEST_SMALL_IMPORT;
+use debrief::text::{numbered_to_fit, without_extension};
 use debrief::view::team::ReadSummary;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -70,12 +71,9 @@ pub fn TeamPage() -> impl IntoView {
 /// Two people's files often have one name, so only the same summary is turned away.
 fn join(members: &mut Vec<Member>, file_name: &str, summary: Summary) {
     if members.iter().all(|(_, known)| *known != summary) {
-        let name = debrief::text::without_extension(file_name);
+        let name = without_extension(file_name);
         let name = if summary.invented { format!("{name} (sample)") } else { name.to_owned() };
-        let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
-        let name = names
-            .find(|name| members.iter().all(|(known, _)| known != name))
-            .expect("numbers do not run out");
+        let name = numbered_to_fit(&name, |name| members.iter().all(|(known, _)| known != name));
         members.insert(members.partition_point(|(known, _)| *known <= name), (name, summary));
     }
 }
