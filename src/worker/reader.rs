@@ -77,8 +77,7 @@ async fn read_joined(
     let mut newer = files.iter().map(|file| is_newer(file.unchecked_ref(), batch));
     let mut members = paths.iter().zip(&sizes).map(|(path, &size)| (FileReader::new(path), size));
     let mut current = members.next();
-    let joined = Blob::new_with_blob_sequence(files)?;
-    let total = stream_reporting(batch, &joined, |mut chunk| {
+    let mut feed = |mut chunk: &[u8]| {
         while let Some((reader, left)) = &mut current {
             let own;
             (own, chunk) = chunk.split_at((*left).min(chunk.len() as u64) as usize);
@@ -93,8 +92,10 @@ async fn read_joined(
             }
         }
         true
-    })
-    .await?;
+    };
+    // Files that are all empty give no chunk.
+    feed(&[]);
+    let total = stream_reporting(batch, &Blob::new_with_blob_sequence(files)?, feed).await?;
     // Firefox streams what a file holds now, so one that grew has shifted every boundary after it.
     let exact = total == sizes.iter().sum::<u64>() && current.is_none();
     if exact { Ok(()) } else { Err(JsValue::NULL) }

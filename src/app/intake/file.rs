@@ -1,9 +1,21 @@
 //! A file that the person chose, and how to get hold of it again once it has changed.
 
-use js_sys::{Promise, Uint8Array};
+use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{File, FileSystemDirectoryHandle, FileSystemFileEntry, FileSystemFileHandle};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Of a promise that has settled.
+    type Outcome;
+
+    #[wasm_bindgen(method, getter)]
+    fn value(this: &Outcome) -> Option<File>;
+
+    #[wasm_bindgen(method, getter)]
+    fn reason(this: &Outcome) -> JsValue;
+}
 
 pub struct Chosen {
     /// With `/` between folders, from the folder that was dropped.
@@ -29,19 +41,19 @@ pub enum Origin {
 }
 
 impl Chosen {
-    pub async fn open(path: &str, origin: Origin) -> Result<Self, JsValue> {
-        let file = origin.snapshot().await?;
+    pub fn new(path: String, file: File, origin: Origin) -> Self {
         let (size, modified) = (file.size() as u64, file.last_modified() as i64);
         let origin = match origin {
             Origin::Handle(handle, Some(folder)) => Origin::Member(folder, handle.name()),
             other => other,
         };
-        Ok(Self { path: path.to_owned(), file, size, modified, failures: 0, origin })
+        Self { path, file, size, modified, failures: 0, origin }
     }
 
     /// The file as it is now.
     pub async fn reopen(&self) -> Result<Self, JsValue> {
-        Ok(Self { failures: self.failures, ..Self::open(&self.path, self.origin.clone()).await? })
+        let fresh = Self::new(self.path.clone(), self.origin.snapshot().await?, self.origin.clone());
+        Ok(Self { failures: self.failures, ..fresh })
     }
 }
 
@@ -52,18 +64,37 @@ impl Origin {
         Ok(Uint8Array::new(&JsFuture::from(part.array_buffer()).await?).to_vec())
     }
 
+    /// They are awaited together, since each wait costs the page more than getting a file costs the browser.
+    pub async fn snapshots(all: impl Iterator<Item = &Self>) -> Vec<Result<File, JsValue>> {
+        let requests: Array = all.map(Self::request).collect();
+        let outcomes = JsFuture::from(Promise::all_settled(&requests)).await.expect("it never fails");
+        outcomes
+            .unchecked_into::<Array>()
+            .into_iter()
+            .map(|outcome| {
+                let outcome: Outcome = outcome.unchecked_into();
+                outcome.value().ok_or_else(|| outcome.reason())
+            })
+            .collect()
+    }
+
     async fn snapshot(&self) -> Result<File, JsValue> {
-        let file = match self {
-            Self::Picked(file) => return Ok(file.clone()),
+        Ok(JsFuture::from(self.request()).await?.unchecked_into())
+    }
+
+    fn request(&self) -> Promise {
+        match self {
+            Self::Picked(file) => Promise::resolve::<JsValue>(file),
             Self::Entry(entry) => {
                 Promise::new(&mut |resolve, reject| entry.file_with_callback_and_callback(&resolve, &reject))
             }
             Self::Handle(handle, _) => handle.get_file(),
-            Self::Member(folder, name) => JsFuture::from(folder.get_file_handle(name))
-                .await?
-                .unchecked_ref::<FileSystemFileHandle>()
-                .get_file(),
-        };
-        Ok(JsFuture::from(file).await?.unchecked_into())
+            Self::Member(folder, name) => {
+                let handle = JsFuture::from(folder.get_file_handle(name));
+                future_to_promise(async {
+                    JsFuture::from(handle.await?.unchecked_ref::<FileSystemFileHandle>().get_file()).await
+                })
+            }
+        }
     }
 }

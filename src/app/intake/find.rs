@@ -6,7 +6,7 @@
 use debrief::read::{Fate, fate_by_name, is_pruned};
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt, stream};
-use js_sys::{Array, IteratorNext, Promise};
+use js_sys::{Array, Promise};
 use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -77,7 +77,10 @@ pub async fn picked(finder: &Finder, files: Array) {
         let path = path.unwrap_or_else(|| file.name());
         let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders);
         if !folders.split('/').skip(1).any(is_pruned) {
-            take_file(finder, path, Origin::Picked(file)).await;
+            match fate_by_name(&path) {
+                Some(fate) => finder.leave_out(path, fate),
+                None => finder.add(Chosen::new(path, file.clone(), Origin::Picked(file))),
+            }
         }
         if super::now() - slice_start > SLICE_MS {
             finder.dispatch();
@@ -92,46 +95,45 @@ pub async fn picked(finder: &Finder, files: Array) {
 
 /// `parent` is empty, or ends in a slash.
 pub fn walk<'a>(finder: &'a Finder, parent: &'a str, nodes: Vec<Node>) -> LocalBoxFuture<'a, ()> {
-    let (files, folders): (Vec<_>, Vec<_>) =
-        nodes.into_iter().partition(|node| matches!(node, Node::File(..)));
-    let visit = move |node: Node| async move {
+    let (mut files, mut folders) = (Vec::new(), Vec::new());
+    for node in nodes {
         let name = node.name();
-        let path = format!("{parent}{name}");
         match node {
-            _ if !finder.is_wanted() => {}
-            Node::File(_, origin) => take_file(finder, path, origin).await,
+            Node::File(_, origin) => files.push((format!("{parent}{name}"), origin)),
             _ if !parent.is_empty() && is_pruned(&name) => {}
-            folder => match folder.children().await {
-                Ok(children) => walk(finder, &format!("{path}/"), children).await,
-                Err(_) => finder.leave_out(path, Fate::Failed("is a folder that could not be listed".into())),
-            },
+            folder => folders.push((format!("{parent}{name}"), folder)),
         }
-        finder.dispatch();
+    }
+    let visit = move |(path, folder): (String, Node)| async move {
+        match folder.children().await {
+            Ok(children) => walk(finder, &format!("{path}/"), children).await,
+            Err(_) => finder.leave_out(path, Fate::Failed("is a folder that could not be listed".into())),
+        }
     };
-    let files = stream::iter(files).for_each_concurrent(FILES_AT_ONCE, visit);
-    let folders = stream::iter(folders).for_each_concurrent(FOLDERS_AT_ONCE, visit);
-    futures::future::join(files, folders).map(drop).boxed_local()
+    let folders = stream::iter(folders.into_iter().take_while(|_| finder.is_wanted()));
+    futures::future::join(take(finder, files), folders.for_each_concurrent(FOLDERS_AT_ONCE, visit))
+        .map(drop)
+        .boxed_local()
 }
 
 /// Takes again what was found before.
 pub async fn again(finder: &Finder, Inventory { files, left_out }: Inventory) {
     left_out.into_iter().for_each(|(path, fate)| finder.leave_out(path, fate));
-    let take = |((path, _, _), origin)| async move {
-        take_file(finder, path, origin).await;
-        finder.dispatch();
-    };
-    stream::iter(files.into_iter().take_while(|_| finder.is_wanted()))
-        .for_each_concurrent(FILES_AT_ONCE, take)
-        .await;
+    take(finder, files.into_iter().map(|((path, _, _), origin)| (path, origin)).collect()).await;
 }
 
-async fn take_file(finder: &Finder, path: String, origin: Origin) {
-    if let Some(fate) = fate_by_name(&path) {
-        return finder.leave_out(path, fate);
-    }
-    match Chosen::open(&path, origin).await {
-        Ok(file) => finder.add(file),
-        Err(error) => finder.leave_out(path, Fate::Failed(protocol::read_failure(&error))),
+async fn take(finder: &Finder, mut files: Vec<(String, Origin)>) {
+    files.retain(|(path, _)| fate_by_name(path).map(|fate| finder.leave_out(path.clone(), fate)).is_none());
+    while !files.is_empty() && finder.is_wanted() {
+        let some = files.split_off(files.len().saturating_sub(FILES_AT_ONCE));
+        let snapshots = Origin::snapshots(some.iter().map(|(_, origin)| origin)).await;
+        for ((path, origin), snapshot) in some.into_iter().zip(snapshots) {
+            match snapshot {
+                Ok(file) => finder.add(Chosen::new(path, file, origin)),
+                Err(error) => finder.leave_out(path, Fate::Failed(protocol::read_failure(&error))),
+            }
+        }
+        finder.dispatch();
     }
 }
 
@@ -164,14 +166,8 @@ impl Node {
         match self {
             Self::File(..) => {}
             Self::HandleFolder(folder) => {
-                let handles = folder.values();
-                loop {
-                    let next: IteratorNext = JsFuture::from(handles.next()?).await?.unchecked_into();
-                    if next.done() {
-                        break;
-                    }
-                    children.push(Self::of_handle(next.value().unchecked_into(), Some(folder)));
-                }
+                let handles = JsFuture::from(Array::<JsValue>::from_async(&folder.values())?).await?;
+                children.extend(handles.iter().map(|it| Self::of_handle(it.unchecked_into(), Some(folder))));
             }
             // Entries come a hundred at a time, until an empty list.
             Self::EntryFolder(folder) => {

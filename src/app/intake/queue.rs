@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use debrief::event::Millis;
+
 use super::file::Chosen;
 
 /// Each batch opens a stream, which costs the browser as much as reading several megabytes.
@@ -16,13 +18,14 @@ pub struct Queue {
     files: BTreeMap<(i64, u32), Chosen>,
     arrivals: u32,
     bytes: u64,
-    /// Files that may spoil a batch: those that failed, and empty ones, which is how a deleted file looks.
+    /// Files that may spoil a batch: those that failed, and those that may have been deleted.
     loners: Vec<Chosen>,
 }
 
 impl Queue {
-    pub fn push(&mut self, file: Chosen) {
-        if file.failures > 0 || file.size == 0 {
+    pub fn push(&mut self, file: Chosen, began: Millis) {
+        // A file that was deleted after it was picked looks empty, and modified just now.
+        if file.failures > 0 || file.size == 0 && file.modified >= began {
             return self.loners.push(file);
         }
         self.bytes += file.size;

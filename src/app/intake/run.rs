@@ -14,7 +14,6 @@ use crate::client::protocol::{Batch, Order, Packet};
 /// With two, the browser fetches one batch while the other is parsed.
 const BATCHES_PER_READER: usize = 2;
 /// Early numbers cost an analysis of what has been read, so they come only in a long wait, and ever more rarely.
-/// The first are due just before the first tick.
 const EARLY_MS: f64 = 280.0;
 const EARLY_SLOWING: f64 = 4.0;
 /// A wait is taken to be long once this much has been found, or once it has lasted this long.
@@ -99,7 +98,7 @@ impl Run {
         self.progress.files += 1;
         self.progress.bytes += file.size;
         self.found.files.insert((file.path.clone(), file.modified, file.size), file.origin.clone());
-        self.queue.push(file);
+        self.queue.push(file, self.began);
         // Its handle is garbage from here on, and costs as much.
         super::garbage::note_files(1);
     }
@@ -175,7 +174,7 @@ impl Run {
 
     pub fn retry(&mut self, stale: &Chosen, fresh: Chosen) {
         self.progress.bytes = (self.progress.bytes + fresh.size).saturating_sub(stale.size);
-        self.queue.push(fresh);
+        self.queue.push(fresh, self.began);
     }
 
     pub fn give_up(&mut self, file: Chosen, cause: String) {

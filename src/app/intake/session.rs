@@ -18,9 +18,9 @@ use crate::client::worker::News;
 use crate::client::{self, Failure};
 
 /// Progress is painted on each tick, which takes a core from the readers.
-const TICK_MS: u32 = 300;
+const TICK_MS: u32 = 500;
 /// Counted in ticks and not by the clock, so that a laptop's sleep is not taken for a hang.
-const SILENT_TICK_LIMIT: u32 = 100;
+const SILENT_TICK_LIMIT: u32 = 60;
 /// How often a file is tried before it is given up.
 const TRIES: u8 = 4;
 /// How many readers may die with no batch delivered in between.
