@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::{self, CLOSING_BANS, Role, UNSPACED};
-use crate::analyse::words::{Anatomy, is_chore};
+use crate::analyse::words::is_chore;
 use crate::id::Id;
 use crate::read::PASTE;
 use crate::text::{head, is_unspaced};
@@ -47,24 +47,19 @@ pub enum Mood {
 const MOST_TERMS: usize = 40;
 /// How far ahead the end of a list is looked for.
 const LIST_CHARS: usize = 200;
-
-/// The typed lines of a message that can be quoted alone. Those listed under "Never:" would say the opposite.
-pub fn lines(message: &str) -> Vec<&str> {
-    let mut lines = Anatomy::of(message).own;
-    let (mut follows_ban, mut is_banned) = (false, false);
-    lines.retain(|line| {
-        let is_item = line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-*+•".contains(c));
-        is_banned = follows_ban || is_banned && is_item;
-        let words = line.trim_end_matches([':', '：', '*', '_', ' ']);
-        let is_heading = line.starts_with('#') || line[words.len()..].contains([':', '：']);
-        follows_ban = is_heading && Reader::read(words).forbids;
-        !is_banned
-    });
-    lines
-}
+/// After a ban, these open what to do in its place.
+const REMEDIES: [&str; 5] = ["use ", "just ", "please ", "prefer ", "always "];
 
 pub fn clauses(line: &str) -> Vec<Clause> {
-    let mut reader = Reader::read(line);
+    let mut reader = Reader { line, ..Reader::default() };
+    let mut at = 0;
+    while let Some(first) = line[at..].chars().next() {
+        at += match first {
+            _ if is_unspaced(first) => reader.unspaced(at),
+            _ if first.is_alphanumeric() => reader.word(at),
+            _ => reader.mark(at, first),
+        };
+    }
     reader.close(line.len());
     reader.done
 }
@@ -77,8 +72,8 @@ struct Reader<'a> {
     /// A word other than a courtesy has come.
     has_begun: bool,
     is_banned: bool,
-    /// It has a ban that cannot be a mere "no" or "stop".
-    forbids: bool,
+    /// Where its ban ends, unless that may be a mere "no" or "stop".
+    ban_end: Option<usize>,
     /// A mark came between the ban and what it forbids: "Never, ever".
     is_suspended: bool,
     has_duty: bool,
@@ -87,21 +82,7 @@ struct Reader<'a> {
     lower: String,
 }
 
-impl<'a> Reader<'a> {
-    /// Leaves the last clause open.
-    fn read(line: &'a str) -> Self {
-        let mut reader = Self { line, ..Self::default() };
-        let mut at = 0;
-        while let Some(first) = line[at..].chars().next() {
-            at += match first {
-                _ if is_unspaced(first) => reader.unspaced(at),
-                _ if first.is_alphanumeric() => reader.word(at),
-                _ => reader.mark(at, first),
-            };
-        }
-        reader
-    }
-
+impl Reader<'_> {
     /// Each of these reads what starts at `at`, and returns its length.
     fn mark(&mut self, at: usize, mark: char) -> usize {
         let end = at + mark.len_utf8();
@@ -119,8 +100,9 @@ impl<'a> Reader<'a> {
                 self.open.sentence = end;
             }
             ',' | ':' | '，' | '：' | '—' | '-' if ends_word && !goes_on() => {
-                self.is_suspended |= self.forbids && self.open.terms.is_empty();
-                if !(self.is_suspended || self.forbids && lists_alternatives(&self.line[at..])) {
+                let after_ban = self.ban_end.map(|end| self.line[end..at].trim_matches(['*', '_', ' ']));
+                self.is_suspended |= matches!(after_ban, Some("" | "ever"));
+                if !(self.is_suspended || after_ban.is_some() && lists_alternatives(rest)) {
                     self.close(at);
                 }
             }
@@ -210,14 +192,15 @@ impl<'a> Reader<'a> {
                 // Only a statement has "not" after a question or a subject: "you did not run it" wants it run.
                 self.is_banned = self.open.mood == Mood::Told || self.has_duty || role == Role::Ban;
                 self.open.is_standing |= self.is_banned && (is_leading || role == Role::Contrast);
-                self.forbids |= self.is_banned
+                let forbids = self.is_banned
                     && match &self.line[span.clone()].to_lowercase()[..] {
                         "no" | "stop" => false,
                         "not" => self.has_begun && is_leading,
                         _ => role == Role::Ban,
                     };
+                self.ban_end = self.ban_end.or(forbids.then_some(span.end));
             }
-            Role::Lapse => (self.is_banned, self.forbids, self.open.is_standing) = (false, false, true),
+            Role::Lapse => (self.is_banned, self.ban_end, self.open.is_standing) = (false, None, true),
             Role::Standing => self.open.is_standing = true,
             Role::Duty => self.has_duty = true,
             Role::Question if is_leading || !self.line[span.clone()].is_ascii() => {
@@ -266,14 +249,15 @@ impl<'a> Reader<'a> {
             self.done.push(clause);
         }
         (self.has_begun, self.is_banned, self.has_duty, self.has_object) = Default::default();
-        (self.forbids, self.is_suspended) = Default::default();
+        (self.ban_end, self.is_suspended) = Default::default();
     }
 }
 
 /// Whether the sentence goes on as in "never push, merge, or tag", where one ban covers all.
 fn lists_alternatives(rest: &str) -> bool {
     let sentence = head(rest, LIST_CHARS).split(". ").next().unwrap_or_default();
-    [", or ", " nor "].iter().any(|joint| sentence.contains(joint))
+    let is_remedy = REMEDIES.iter().any(|opening| sentence.trim_start().starts_with(opening));
+    !is_remedy && [" or ", " nor "].iter().any(|joint| sentence.contains(joint))
 }
 
 fn banned(term: Id) -> Id {

@@ -7,6 +7,7 @@ pub mod block;
 mod clause;
 mod group;
 mod lexicon;
+mod lines;
 mod signature;
 mod stages;
 #[cfg(test)]

@@ -5,7 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clause::{Clause, Mood, Term, clauses, lines};
+use super::clause::{Clause, Mood, Term, clauses};
+use super::lines;
 use crate::id::Id;
 
 /// In a clause of up to this many words, any two terms carry its meaning. A longer one needs three.
@@ -50,7 +51,11 @@ impl Signature {
 impl Keys {
     pub fn of(message: &str) -> Self {
         Self(sorted(
-            lines(message).into_iter().flat_map(clauses).flat_map(|clause| keys_of(&clause)).collect(),
+            lines::quotable(message)
+                .into_iter()
+                .flat_map(clauses)
+                .flat_map(|clause| keys_of(&clause))
+                .collect(),
         ))
     }
 

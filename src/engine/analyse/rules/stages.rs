@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Clause, clauses, lines};
+use super::clause::{Clause, clauses};
 use super::group::{Grouping, Posting, Said, Sayings};
+use super::lines;
 use super::signature::keys_of;
 use crate::analyse::words::{HEARTS_AT_ONCE, Heart, Words};
 use crate::id::Id;
@@ -112,5 +113,5 @@ fn clauses_and_keys(heart: &Heart) -> Keyed {
             (Clause { span, line: offset, ..clause }, keys[..].into())
         })
     };
-    lines(text).into_iter().flat_map(placed).collect()
+    lines::quotable(text).into_iter().flat_map(placed).collect()
 }

@@ -62,17 +62,23 @@ fn a_ban_is_never_written_without_its_not() {
     for ban in [
         "Do not, under any circumstances, force push to main",
         "Never, ever force push to main",
+        "Never rewrite history, force push to main or skip hooks",
         "Never: force push to main",
         "Never rewrite history, force push to main, or skip hooks",
     ] {
         check(&[ban; 3], &[(&format!("{ban}."), 3)]);
     }
-    for heading in ["Do NOT:", "**Things to avoid:**", "## Never"] {
+    for heading in ["Do NOT:", "**Things to avoid if possible:**", "## Don'ts", "What not to do:"] {
         let list =
             format!("{heading}\\n- force push to main\\n- edit generated files\\nAlways squash fixups");
         check(&[list.as_str(); 3], &[("Always squash fixups.", 3)]);
     }
-    for opening in ["no,", "stop,", "if not,", "don't forget:", "do this instead:\\n-"] {
+    let after_lists = [
+        "Never:\\nforce push to main\\nedit generated files\\n\\n",
+        "**Don't:**\\n- force push\\n**Do:**\\n-",
+    ];
+    let openings = ["no,", "stop,", "if not,", "don't do that,", "don't forget:", "do this instead:\\n-"];
+    for opening in openings.into_iter().chain(after_lists) {
         check(&[format!("{opening} squash the fixups").as_str(); 3], &[("Squash the fixups.", 3)]);
     }
 }
