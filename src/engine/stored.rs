@@ -1,6 +1,6 @@
 //! The envelope of everything that is stored or imported: JSON with an integer version.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -127,13 +127,6 @@ impl Write {
 
     pub fn delete(key: String) -> Self {
         Self { key, json: None }
-    }
-
-    /// Does to `entries` what storage would.
-    pub fn apply_all(writes: &[Self], entries: &mut Vec<Entry>) {
-        let last: FxHashMap<_, _> = writes.iter().map(|write| (&write.key, &write.json)).collect();
-        entries.retain(|(key, _)| !last.contains_key(key));
-        entries.extend(last.into_iter().filter_map(|(key, json)| Some((key.clone(), json.clone()?))));
     }
 }
 

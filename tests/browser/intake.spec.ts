@@ -88,6 +88,8 @@ test("a drop with no transcripts says why", async ({ app, folder, page }) => {
   await expect(page.getByText("manual.pdf is a PDF, not a transcript.")).toBeVisible();
   await app.pickFiles(join(root, "new.jsonl"));
   await expect(page.getByText("new.jsonl is empty.")).toBeVisible();
+  await app.drop(folder({ "one.jsonl": "", "two.jsonl": "" }));
+  await expect(page.getByText(/one\.jsonl is empty/)).toBeVisible();
   await app.expectStatus("empty");
 });
 

@@ -107,7 +107,11 @@ test("a cancelled drop leaves no trace, and the next one works", async ({ app, f
     await page.getByRole("button", { name: "Cancel" }).click();
     await page.evaluate(openValve);
   };
-  const [abandoned, kept] = [folder(sessions(20)), folder(sessions(4))];
+  // In two folders, so that they are read in two batches.
+  const apart = Object.entries(sessions(20)).map(
+    ([path, file], index) => [`${String(index % 2)}/${path}`, file] as const,
+  );
+  const [abandoned, kept] = [folder(Object.fromEntries(apart)), folder(sessions(4))];
   await cancelMidway(abandoned);
   await app.expectStatus("empty");
   await app.drop(kept);

@@ -79,7 +79,10 @@ pub fn change(change: Edit) {
 
 /// What storage would hold, had it taken every write.
 pub fn with_unsaved(mut entries: Vec<Entry>) -> Vec<Entry> {
-    UNSAVED.with_borrow(|writes| Write::apply_all(writes, &mut entries));
+    for Write { key, json } in UNSAVED.with_borrow(Clone::clone) {
+        entries.retain(|(known, _)| *known != key);
+        entries.extend(json.map(|json| (key, json)));
+    }
     entries
 }
 

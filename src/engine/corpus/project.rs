@@ -17,7 +17,9 @@ pub fn name(cwd: &str) -> Option<&str> {
         | [".claude-worktrees", repository, _, ..] => Some(repository),
         // One folder for the worktrees of many repositories.
         ["Users" | "home", _, folder, repository, ..] if is_bare(folder) => Some(repository),
-        [parent, folder, repository, ..] if SHARED.contains(&&*parent.to_lowercase()) && is_bare(folder) => {
+        [parent, folder, repository, ..]
+            if start > 0 && SHARED.contains(&&*parent.to_lowercase()) && is_bare(folder) =>
+        {
             Some(repository)
         }
         [repository, ".claude" | ".git", "worktrees", _, ..]
@@ -53,6 +55,11 @@ mod tests {
         ] {
             assert_eq!(name(cwd), Some("shop"), "{cwd}");
         }
+    }
+
+    #[test]
+    fn a_container_may_have_its_repository_at_the_top() {
+        assert_eq!(name("/workspace/.worktrees/fix-cart"), name("/workspace"));
     }
 
     #[test]

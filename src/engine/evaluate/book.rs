@@ -68,6 +68,10 @@ macro_rules! entries {
         })*
 
         impl Book {
+            pub(crate) fn forget(&mut self, gone: &Gone) {
+                $(self.$shelf.retain(|_, entry| entry.forget(gone));)*
+            }
+
             fn read(&mut self, key: &str, json: &str) -> Result<(), String> {
                 match kind_of(key) {
                     $($type::KIND => $type::from_json(json).map(|entry| self.shelve(entry)),)*

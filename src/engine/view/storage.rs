@@ -133,9 +133,7 @@ impl Query for Delete {
         let mut writes = backup::forget(&self.stored, &gone);
         writes.push(Write::put((deletion.key(), deletion.to_json())));
         // Storage may refuse the writes, and the labels must leave the views all the same.
-        let mut left = self.stored;
-        Write::apply_all(&writes, &mut left);
-        workspace.load_labels(&left);
+        workspace.change_book(|book| book.forget(&gone));
         workspace.changes.forget(&gone);
         workspace.change_history(|history| {
             history.change_deletions(|all| drop(all.insert(deletion.key(), deletion)));
