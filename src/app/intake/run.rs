@@ -125,6 +125,8 @@ impl Run {
         let (idle, all_found) = (own.is_empty(), self.finders == 0);
         let files = match self.queue.take_loner(idle) {
             Some(file) => vec![file],
+            // The smallest batch, since the first numbers wait for it.
+            None if idle && self.progress.files_done == 0 => self.queue.take_batch(usize::MAX),
             None if idle || all_found || self.queue.has_full_batch() => {
                 self.queue.take_batch(if all_found { readers * BATCHES_PER_READER } else { 1 })
             }
